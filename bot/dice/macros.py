@@ -172,7 +172,7 @@ class _Expansion:
 
 
 class _Expression(ExpressionParser):
-    """`opening` stands for a macro whose name starts the expression, and has been read."""
+    """`opening` is the tree of a macro that starts the expression, if one was already parsed."""
 
     def __init__(self, scanner: Scanner, expansion: _Expansion, opening: Node | None = None) -> None:
         super().__init__(scanner)

@@ -41,10 +41,10 @@ class OddsQuery:
         found = [(text, roll) for roll in rolls]
         if self.versus is not None:
             with locating_errors(self.versus) as text:
-                rival, *others = parse(text)
+                second, *others = parse(text)
                 if others:
                     raise DiceError(_ONE_ROLL_PER_SIDE, others[0].at)
-                found.append((text, rival))
+                found.append((text, second))
         return found
 
 
@@ -125,7 +125,7 @@ class _Cumulative:
     def __init__(self, ways: Ways) -> None:
         excess = ways.bits - KEPT_BITS
         weights = (
-            {total: weight >> excess | 1 for total, weight in ways.weights.items()} if excess > 0 else ways.weights
+            {total: (weight >> excess) | 1 for total, weight in ways.weights.items()} if excess > 0 else ways.weights
         )
         self.totals = sorted(map(int, weights))
         self._below = [0, *accumulate(map(weights.__getitem__, self.totals))]

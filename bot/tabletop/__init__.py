@@ -1,1 +1,1 @@
-"""Rules for characters. Nothing here knows Discord, a database or a clock, and dice are handed in."""
+"""Tabletop play: characters, sessions, checks, combat, monsters, random tables and calculators."""

@@ -54,7 +54,7 @@ TABLES = (
     Table("combats", "session_id", json=["state"]),
     Table("combat_history", json=["state"]),
 )
-DRAFT_KEPT_SECONDS = DAY
+DRAFT_LIFETIME = DAY
 _SHOWN_TO_AUTHOR = (EntryKind.SECRET, EntryKind.TABLE)
 """The log entries whose secret text their author has seen."""
 
@@ -97,10 +97,10 @@ class TabletopPrivacy(PrivacyHook):
             await self._redact_despite_damage(tx, session_id, leaver)
 
     async def delete_expired(self, tx: Transaction, now: int) -> None:
-        await table_repo.drop_drafts_before(tx, now - DRAFT_KEPT_SECONDS)
+        await table_repo.drop_drafts_before(tx, now - DRAFT_LIFETIME)
 
     async def _redact_despite_damage(self, tx: Transaction, session_id: int, leaver: Leaver) -> None:
-        """A session holds the member's text, so it cannot be skipped. Damaged parts are discarded, its fight last."""
+        """Redaction cannot be skipped. If it fails, discard damaged rows and retry; then discard the fight too."""
         if await self._try_to_redact(tx, session_id, leaver):
             return
         log.error("A deletion is discarding the damaged parts of session %s. Run `critfizzle check`.", session_id)

@@ -69,8 +69,8 @@ class DiceCog(ExpressionSuggestions):
         mode: Mode | None = None,
         private: bool = False,
     ) -> None:
-        rival = None if versus is None else await expanded(self.macros, interaction, versus)
-        query = OddsQuery(await expanded(self.macros, interaction, expression), rival, target, mode)
+        second = None if versus is None else await expanded(self.macros, interaction, versus)
+        query = OddsQuery(await expanded(self.macros, interaction, expression), second, target, mode)
         query.rolls()  # Parse now, so that a typo is refused in private.
         await defer(interaction, private=private, thinking=True)
         await replace(interaction, odds_card(await self.odds_service.charted(query)))

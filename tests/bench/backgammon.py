@@ -39,7 +39,10 @@ def main():
     if not bgsage_engine.is_installed():
         return
     thinking = []
-    players = timed(bgsage_engine.choose_with_bgsage, thinking), lambda table: choose(table, SimpleEngine())
+    players = (
+        timed(lambda table: choose(table, bgsage_engine.BgsageEngine()), thinking),
+        lambda table: choose(table, SimpleEngine()),
+    )
     ends = [played_out(seed, *players) for seed in range(AGAINST_STAND_IN)]
     lead = statistics.mean(end.seats[0].score - end.seats[1].score for end in ends)
     wins = sum(end.seats[0].score > 0 for end in ends)

@@ -129,9 +129,8 @@ class ModifierApplier:
             case _ if is_by_rank(modifier):
                 return self._kept_by_rank(hand, modifier)
             case _:
-                return (
-                    (chance, hit) for chance, hit, _ in self._splits(hand, lambda face: is_kept(modifier, face.value))
-                )
+                splits = self._splits(hand, lambda face: is_kept(modifier, face.value))
+                return ((chance, hit) for chance, hit, _ in splits)
 
     def _die_type(self, faces: Iterable[tuple[Face, int]]) -> DieType:
         return die_type_of([(self._simplify(face), weight) for face, weight in faces])
@@ -141,9 +140,9 @@ class ModifierApplier:
             return any(selector.matches(face.value) for selector in reroll.selectors)
 
         new = [face for face in self._fresh if reroll.once or not matches(face)]
-        thrown = _weight([each for each in die_type if matches(each[0])])
+        rerolled = _weight([each for each in die_type if matches(each[0])])
         stay = [(face, weight * len(new)) for face, weight in die_type if not matches(face)]
-        return self._die_type(stay + [(face, thrown) for face in new if thrown])
+        return self._die_type(stay + [(face, rerolled) for face in new if rerolled])
 
     def _splits(
         self, hand: Hand, matches: Callable[[Face], bool], mark: Callable[[Face], Face] = lambda face: face
@@ -153,11 +152,8 @@ class ModifierApplier:
         for die_type, number in hand:
             hit = [(mark(face), weight) for face, weight in die_type if matches(face)]
             miss = [(face, weight) for face, weight in die_type if not matches(face)]
-            chance, hit_type, miss_type = (
-                Fraction(_weight(hit), _weight(die_type)),
-                self._die_type(hit),
-                self._die_type(miss),
-            )
+            chance = Fraction(_weight(hit), _weight(die_type))
+            hit_type, miss_type = self._die_type(hit), self._die_type(miss)
             self._budget.spend(number * (4 * FRACTION_COST + (number * chance.denominator.bit_length()) ** 2 / 50))
             choices.append(
                 [
@@ -167,11 +163,8 @@ class ModifierApplier:
             )
         for choice in product(*choices):
             self._budget.spend(len(choice) * FRACTION_COST)
-            yield (
-                prod((each[0] for each in choice), start=CERTAIN),
-                [each[1] for each in choice],
-                [each[2] for each in choice],
-            )
+            joint_chance = prod((share for share, _, _ in choice), start=CERTAIN)
+            yield joint_chance, [hits for _, hits, _ in choice], [misses for _, _, misses in choice]
 
     def _exploded(self, hand: Hand, explode: Explode) -> Cases:
         style, selector = explode.style, explode.selector or ByFace("==", self._values[-1])
@@ -258,7 +251,7 @@ class ModifierApplier:
         return uncut, groups
 
     def _kept_by_rank(self, hand: Hand, modifier: Keep | Drop) -> Cases:
-        """What is kept by place is no longer independent, so every outcome of the dice becomes a hand of its own."""
+        """Dice kept by rank are not independent, so each outcome becomes a hand of its own."""
         dice = sum(number for _, number in hand)
         outcomes = prod(comb(len(die_type) + number - 1, number) for die_type, number in hand)
         self._budget.spend(min(outcomes, 10**12) * (dice + 5) * 15 * STEP)
@@ -281,10 +274,8 @@ class ModifierApplier:
 def _outcomes(die_type: DieType, number: int) -> list[tuple[tuple[Face, ...], int]]:
     """Each set of faces that so many dice can show, with its weight."""
     weights = dict(die_type)
-    return [
-        (
-            shown,
-            factorial(number) // prod(map(factorial, Counter(shown).values())) * prod(map(weights.__getitem__, shown)),
-        )
-        for shown in combinations_with_replacement(weights, number)
-    ]
+    outcomes = []
+    for shown in combinations_with_replacement(weights, number):
+        orders = factorial(number) // prod(map(factorial, Counter(shown).values()))
+        outcomes.append((shown, orders * prod(map(weights.__getitem__, shown))))
+    return outcomes

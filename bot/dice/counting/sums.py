@@ -5,20 +5,8 @@ from fractions import Fraction
 from itertools import count, islice, pairwise
 from operator import add
 
-from bot.dice.counting.ways import (
-    FRACTION_COST,
-    STEP,
-    WORD,
-    Budget,
-    Ways,
-    certain,
-    from_row,
-    pack,
-    paired,
-    product_cost,
-    unpack,
-    width_for,
-)
+from bot.dice.counting import ways
+from bot.dice.counting.ways import STEP, WORD, Budget, Ways
 
 MAX_PACKED_POWER = 200
 """Up to this many outcomes, a packed row to the power of the dice is the quickest."""
@@ -29,21 +17,21 @@ MAX_TERMS_PER_DIE = 40
 def added(one: Ways, other: Ways, budget: Budget) -> Ways:
     span, other_span, out_of = one.span, other.span, one.out_of * other.out_of
     if not (span and other_span):
-        return paired(one, other, add, budget, STEP if one.is_whole and other.is_whole else FRACTION_COST)
-    width, outcomes = width_for(out_of), len(span) + len(other_span)
-    cost = product_cost(8 * width * len(span), 8 * width * len(other_span)) + 2 * STEP * outcomes
-    if cost > len(one.weights) * len(other.weights) * (STEP + product_cost(one.bits, other.bits)):
-        return paired(one, other, add, budget)
+        return ways.paired(one, other, add, budget, STEP if one.is_whole and other.is_whole else ways.FRACTION_COST)
+    width, outcomes = ways.width_for(out_of), len(span) + len(other_span)
+    cost = ways.product_cost(8 * width * len(span), 8 * width * len(other_span)) + 2 * STEP * outcomes
+    if cost > len(one.weights) * len(other.weights) * (STEP + ways.product_cost(one.bits, other.bits)):
+        return ways.paired(one, other, add, budget)
     budget.allocate(outcomes, 8 * width)
     budget.spend(cost)
-    product = pack(one.row(span), width) * pack(other.row(other_span), width)
-    return from_row(unpack(product, width), span[0] + other_span[0], out_of)
+    product = ways.pack(one.row(span), width) * ways.pack(other.row(other_span), width)
+    return ways.from_row(ways.unpack(product, width), span[0] + other_span[0], out_of)
 
 
 def repeated(die: Ways, times: int, budget: Budget, max_cut: Fraction) -> Ways:
     """The sum of that many identical dice. If the die is cut already, so are the highest sums, up to `max_cut`."""
     if times < 2:
-        return die if times else certain(0)
+        return die if times else ways.certain(0)
     span = die.span
     if span and (quick := row_repeated(die.row(span), span[0], die.out_of, times, budget, max_cut)):
         return quick
@@ -55,11 +43,11 @@ def row_repeated(
 ) -> Ways | None:
     """For a die of whole numbers. `None` if its weights are too uneven for this to be the quick way."""
     outcomes, counted = times * (len(row) - 1) + 1, sum(row)
-    budget.spend(product_cost(times * out_of.bit_length(), times * out_of.bit_length()))
+    budget.spend(ways.product_cost(times * out_of.bit_length(), times * out_of.bit_length()))
     all_ways = out_of**times
-    if outcomes < MAX_PACKED_POWER and width_for(all_ways) == WORD:
+    if outcomes < MAX_PACKED_POWER and ways.width_for(all_ways) == WORD:
         budget.spend(STEP * outcomes)
-        return from_row(unpack(pack(row, WORD) ** times, WORD), times * lowest, all_ways)
+        return ways.from_row(ways.unpack(ways.pack(row, WORD) ** times, WORD), times * lowest, all_ways)
     budget.spend(6 * STEP * len(row))
     terms = _recurrence(row, times)
     if len(terms) > MAX_TERMS_PER_DIE * times:
@@ -75,7 +63,7 @@ def row_repeated(
         sums += sums[: outcomes // 2][::-1]
     else:
         sums = list(islice(weights, outcomes))
-    return from_row(sums, times * lowest, all_ways)
+    return ways.from_row(sums, times * lowest, all_ways)
 
 
 def _squared(die: Ways, times: int, budget: Budget) -> Ways:
@@ -106,7 +94,7 @@ def _coefficients(
     lowest: int, times: int, terms: list[tuple[int, int, int]], budget: Budget, bits: int
 ) -> Iterator[int]:
     reach, batch = terms[-1][0], 64
-    cost = (len(terms) + 3) * product_cost(bits, lowest.bit_length())
+    cost = (len(terms) + 3) * ways.product_cost(bits, lowest.bit_length())
     # The zeros stand for the sums below the lowest.
     row = [0] * reach + [lowest**times]
     yield row[-1]

@@ -6,6 +6,7 @@ from functools import partial, reduce
 from math import prod
 from typing import assert_never
 
+from bot.dice import syntax
 from bot.dice.counting.hands import (
     CERTAIN,
     Face,
@@ -25,30 +26,7 @@ from bot.dice.errors import DiceError
 from bot.dice.limits import MAX_DICE, TOO_MANY_DICE, check_can_end, check_count, check_sides, die_values
 from bot.dice.pool import Member, keep_or_drop, total_of
 from bot.dice.roller import FUNCTIONS, bounded, calculate
-from bot.dice.syntax import (
-    COMPARISONS,
-    ByFace,
-    Call,
-    Chain,
-    Clamp,
-    Count,
-    Dice,
-    Drop,
-    Explode,
-    Explosion,
-    Group,
-    Keep,
-    Modifier,
-    Negative,
-    Node,
-    Number,
-    Reroll,
-    Roll,
-    Set,
-    Step,
-    Tagged,
-    Value,
-)
+from bot.dice.syntax import Dice, Modifier, Node, Roll, Value
 
 MAX_CUT = Fraction(1, 10**12)
 NO_CUT = Fraction(0)
@@ -65,13 +43,13 @@ def dice_terms(node: Node | int) -> Iterator[Dice]:
         case Dice():
             yield node
             inner: tuple[Node | int, ...] = (node.count, node.sides)
-        case Chain():
+        case syntax.Chain():
             inner = (node.first, *(step.operand for step in node.steps))
-        case Group() | Negative() | Tagged():
+        case syntax.Group() | syntax.Negative() | syntax.Tagged():
             inner = (node.inner,)
-        case Call():
+        case syntax.Call():
             inner = node.arguments
-        case Set():
+        case syntax.Set():
             inner = node.members
         case _:
             return
@@ -80,7 +58,7 @@ def dice_terms(node: Node | int) -> Iterator[Dice]:
 
 
 def _explodes(node: Dice) -> bool:
-    return Explode in map(type, node.modifiers)
+    return syntax.Explode in map(type, node.modifiers)
 
 
 class _TreeCounter:
@@ -93,23 +71,23 @@ class _TreeCounter:
         match node:
             case Dice():
                 return _bounded(self._dice(node), node.at)
-            case Number():
+            case syntax.Number():
                 return certain(node.value)
-            case Chain():
+            case syntax.Chain():
                 return reduce(self._step, node.steps, self.ways(node.first))
-            case Group() | Tagged():
+            case syntax.Group() | syntax.Tagged():
                 return self.ways(node.inner)
-            case Negative():
+            case syntax.Negative():
                 return mapped(self.ways(node.inner), _negated, self._budget)
-            case Call() if len(node.arguments) == 1:
+            case syntax.Call() if len(node.arguments) == 1:
                 return mapped(self.ways(node.arguments[0]), FUNCTIONS[node.function], self._budget)
-            case Call():
+            case syntax.Call():
                 counts = [node.function == "min", node.function == "max"]
                 return reduce(
                     lambda one, other: ranked_sum([(one, 1), (other, 1)], counts, lambda value: value, self._budget),
                     map(self.ways, node.arguments),
                 )
-            case Set():
+            case syntax.Set():
                 return _bounded(count_set(list(map(self.ways, node.members)), node.modifiers, self._budget), node.at)
             case _:
                 assert_never(node)
@@ -117,13 +95,13 @@ class _TreeCounter:
     def whole(self, ways: Ways) -> Ways:
         return ways if ways.is_whole else mapped(ways, int, self._budget)
 
-    def _step(self, left: Ways, step: Step) -> Ways:
+    def _step(self, left: Ways, step: syntax.Step) -> Ways:
         right, budget = self.ways(step.operand), self._budget
-        if step.operator in COMPARISONS:
+        if step.operator in syntax.COMPARISONS:
             weights: dict[Value, int] = {}
             for sign, weight in zip((-1, 0, 1), compared(left, right, budget), strict=True):
                 if weight:
-                    result = int(COMPARISONS[step.operator](sign, 0))
+                    result = int(syntax.COMPARISONS[step.operator](sign, 0))
                     weights[result] = weights.get(result, 0) + weight
             return Ways(weights, left.out_of * right.out_of)
         if step.operator in "+-":
@@ -183,9 +161,13 @@ def count_dice(number: int, values: range, modifiers: tuple[Modifier, ...], max_
     budget.spend(len(values) * 15 * STEP)
     if _suffix_start(modifiers) == 0:
         return _count_hand([(Ways(dict.fromkeys(values, 1), len(values)), number)], modifiers, modifiers, budget)
-    if isinstance(last := modifiers[-1], Explode) and last.style is Explosion.REPEATING and not _counts(modifiers):
+    if (
+        isinstance(last := modifiers[-1], syntax.Explode)
+        and last.style is syntax.Explosion.REPEATING
+        and not _counts(modifiers)
+    ):
         # Compounding gives the same sum, with one hand instead of one for each length of the chains.
-        modifiers = (*modifiers[:-1], Explode(Explosion.COMPOUNDING, last.selector, last.at))
+        modifiers = (*modifiers[:-1], syntax.Explode(syntax.Explosion.COMPOUNDING, last.selector, last.at))
     budget.spend(len(values) * 60 * STEP)
     hand = hand_of([(fresh_die(values, modifiers), number)])
     return _count_hands({hand: CERTAIN}, values, modifiers, max_cut, budget)
@@ -199,17 +181,17 @@ def count_set(members: Sequence[Ways], modifiers: tuple[Modifier, ...], budget: 
 
 
 def _looks_at_other_dice(modifier: Modifier) -> bool:
-    return is_by_rank(modifier) or (isinstance(modifier, Explode) and modifier.style is Explosion.ONE_DIE)
+    return is_by_rank(modifier) or (isinstance(modifier, syntax.Explode) and modifier.style is syntax.Explosion.ONE_DIE)
 
 
 def _is_by_face(modifier: Modifier) -> bool:
-    if isinstance(modifier, Keep):
-        return any(isinstance(selector, ByFace) for selector in modifier.selectors)
-    return isinstance(modifier, Drop) and isinstance(modifier.selector, ByFace)
+    if isinstance(modifier, syntax.Keep):
+        return any(isinstance(selector, syntax.ByFace) for selector in modifier.selectors)
+    return isinstance(modifier, syntax.Drop) and isinstance(modifier.selector, syntax.ByFace)
 
 
-def _counts(modifiers: tuple[Modifier, ...]) -> tuple[Count, ...]:
-    return tuple([modifier for modifier in modifiers if isinstance(modifier, Count)])
+def _counts(modifiers: tuple[Modifier, ...]) -> tuple[syntax.Count, ...]:
+    return tuple([modifier for modifier in modifiers if isinstance(modifier, syntax.Count)])
 
 
 def _suffix_start(modifiers: tuple[Modifier, ...]) -> int:
@@ -218,7 +200,7 @@ def _suffix_start(modifiers: tuple[Modifier, ...]) -> int:
     for place in range(len(modifiers), 0, -1):
         modifier = modifiers[place - 1]
         ranked_later |= is_by_rank(modifier)
-        if isinstance(modifier, Reroll | Explode) or (ranked_later and _is_by_face(modifier)):
+        if isinstance(modifier, syntax.Reroll | syntax.Explode) or (ranked_later and _is_by_face(modifier)):
             return place
     return 0
 
@@ -227,7 +209,7 @@ def _count_hands(
     hands: dict[Hand, Fraction], values: range, modifiers: tuple[Modifier, ...], max_cut: Fraction, budget: Budget
 ) -> Ways:
     start = _suffix_start(modifiers)
-    explosions = sum(isinstance(modifier, Explode) for modifier in modifiers) or 1
+    explosions = sum(isinstance(modifier, syntax.Explode) for modifier in modifiers) or 1
     for place, modifier in enumerate(modifiers[:start]):
         applier = ModifierApplier(values, modifiers[:place], modifiers[place + 1 :], max_cut / explosions, budget)
         hands = applier.apply(hands, modifier)
@@ -242,7 +224,9 @@ def _count_hand(
 ) -> Ways:
     score_of = _scoring(suffix, modifiers)
     budget.spend(sum(100 + len(die.weights) * (3 + 15 * len(suffix)) for die, _ in groups) * STEP)
-    if by_place := [modifier for modifier in suffix if isinstance(modifier, Keep | Drop) and is_by_rank(modifier)]:
+    if by_place := [
+        modifier for modifier in suffix if isinstance(modifier, syntax.Keep | syntax.Drop) and is_by_rank(modifier)
+    ]:
         # The roller's own code says which places are kept.
         places = [Member(place, ()) for place in range(sum(number for _, number in groups))]
         budget.spend(len(places) * (len(by_place) + 1) * 5 * STEP)
@@ -256,13 +240,15 @@ def _count_hand(
 def _scoring(suffix: tuple[Modifier, ...], modifiers: tuple[Modifier, ...]) -> Callable[[Value], Value]:
     """What a die adds to the total if its place is kept. Counts come last, wherever they are written."""
     by_face = [
-        modifier for modifier in suffix if isinstance(modifier, Clamp | Keep | Drop) and not is_by_rank(modifier)
+        modifier
+        for modifier in suffix
+        if isinstance(modifier, syntax.Clamp | syntax.Keep | syntax.Drop) and not is_by_rank(modifier)
     ]
     counts = _counts(modifiers)
 
     def score_of(value: Value) -> Value:
         for modifier in by_face:
-            if isinstance(modifier, Clamp):
+            if isinstance(modifier, syntax.Clamp):
                 value = max(value, modifier.bound) if modifier.is_minimum else min(value, modifier.bound)
             elif not is_kept(modifier, value):
                 return 0

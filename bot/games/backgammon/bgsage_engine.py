@@ -4,18 +4,13 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
-from bot.games.backgammon.rules.computer import CubeAdvice, CubeState, choose
+from bot.games.backgammon.rules.computer import CubeAdvice, CubeState
 from bot.games.backgammon.rules.position import BAR, Position, Roll, checkers_on
-from bot.games.backgammon.rules.state import Action, Engine, Table
+from bot.games.backgammon.rules.state import Engine
 
 
 def is_installed() -> bool:
     return find_spec("bgsage") is not None
-
-
-def choose_with_bgsage(table: Table) -> Action:
-    """A job for a worker."""
-    return choose(table, BgsageEngine())
 
 
 class BgsageEngine:

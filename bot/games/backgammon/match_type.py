@@ -9,7 +9,7 @@ from bot.core.workers.fair_queue import Priority
 from bot.core.workers.process import JobFailed
 from bot.games.backgammon import bgsage_engine
 from bot.games.backgammon.picture import board_picture
-from bot.games.backgammon.rules.computer import SimpleEngine, choose
+from bot.games.backgammon.rules.computer import Evaluator, SimpleEngine, choose
 from bot.games.backgammon.rules.game import Backgammon
 from bot.games.backgammon.rules.state import Action, Event, Table
 from bot.matches.match_type import MatchType, Player
@@ -45,17 +45,16 @@ class BackgammonMatchType(MatchType[Table, Action, Event]):
     async def think(self, view: Table, rng: Random) -> Action:
         if bgsage_engine.is_installed():
             try:
-                return await self.workers.run(
-                    bgsage_engine.choose_with_bgsage, view, seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
-                )
+                return await self._choose_in_worker(view, bgsage_engine.BgsageEngine())
             except Exception as error:
                 log.warning("bgsage failed, so the stand-in chooses: %r", error)
         try:
-            return await self.workers.run(
-                choose, view, SimpleEngine(), seconds=THINK_SECONDS, priority=Priority.ESSENTIAL
-            )
-        except JobFailed:  # A short stall is better than a game that cannot go on.
+            return await self._choose_in_worker(view, SimpleEngine())
+        except JobFailed:  # Block the event loop briefly, so that the game can go on.
             return choose(view, SimpleEngine())
+
+    async def _choose_in_worker(self, view: Table, evaluator: Evaluator) -> Action:
+        return await self.workers.run(choose, view, evaluator, seconds=THINK_SECONDS, priority=Priority.ESSENTIAL)
 
     async def picture(self, view: Table) -> bytes | None:
         return await self.workers.run(board_picture, view, seconds=DRAW_SECONDS) if view.has_begun else None

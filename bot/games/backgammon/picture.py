@@ -70,7 +70,7 @@ def _base(point: int) -> tuple[int, int]:
 
 def _slots(place: int, is_near: bool) -> list[tuple[int, int]]:
     """The centres of a stack's checkers, from its foot."""
-    if place == BAR:  # Each waits beside the board that it must enter.
+    if place == BAR:  # Draw them beside the quarter of the board where they will enter.
         return [(CENTRE, MIDDLE + (-1 if is_near else 1) * (82 + row * CHECKER)) for row in range(4)]
     point = place if is_near else BAR - place
     foot, way = _base(point)

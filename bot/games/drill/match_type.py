@@ -47,5 +47,5 @@ class DrillMatchType(MatchType[DrillState, Action, Event]):
 
 
 def _solo_score(drill: DrillState) -> int:
-    """0 for whatever cannot be a personal best."""
+    """0 unless it is a finished solo drill."""
     return max(drill.tally(0).score, 0) if drill.solo and drill.phase is Phase.OVER else 0

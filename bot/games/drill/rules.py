@@ -172,7 +172,7 @@ class Drill(Game[DrillState, Action, Event, DrillState]):
             case Phase.GATHERING:
                 return Wait(GATHERING_SECONDS, is_turn=False)
             case Phase.ASKING if state.solo:
-                # Not a turn, or an outage would hand out a second minute.
+                # Turns restart after an outage, which would give this player a second minute.
                 return Wait(SOLO_SECONDS, is_turn=False)
             case Phase.ASKING:
                 return Wait(QUESTION_SECONDS, is_turn=True)
@@ -253,8 +253,9 @@ def _answer(drill: DrillState, action: Action, dice: Die) -> Change:
     if drill.solo:
         drill, asked = _ask(drill, dice)
         return drill, [answered, *asked]
-    closed = answered.points > 0 or len(question.answers) == len(drill.seats)
-    return replace(drill, phase=Phase.PAUSED) if closed else drill, [answered]
+    if answered.points > 0 or len(question.answers) == len(drill.seats):
+        drill = replace(drill, phase=Phase.PAUSED)
+    return drill, [answered]
 
 
 def _lapse(drill: DrillState, dice: Die) -> Change:

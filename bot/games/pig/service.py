@@ -95,7 +95,7 @@ class Reviews:
         return await self._workers.run(review, game.table, game.events, strategy, seconds=REVIEW_SECONDS)
 
     async def chart(self, reviewed: Review, seat: int) -> bytes | None:
-        """A PNG of that seat's chances, unless drawing fails. A review is worth having without it."""
+        """A PNG of that seat's chances, or `None` if drawing fails."""
         turns = [turn for turn, _ in reviewed.timeline]
         marks = [
             [mistake.moment for mistake in reviewed.by_seat[side].mistakes if mistake.cost >= MIN_CHARTED_COST]

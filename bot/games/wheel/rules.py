@@ -1,4 +1,4 @@
-"""The wheel's rules. A wheel is one long step, so that no pledge moves the closing day.
+"""The wheel's rules. The step never changes while a wheel is open, so no pledge resets its deadline.
 
 States, actions and events are stored as JSON, so a new field needs a default.
 """
@@ -187,7 +187,7 @@ def _pledge(wheel: WheelState, pledge: Pledge) -> WheelState:
     if len(others) >= MAX_PLEDGES:
         raise Refusal(f"This wheel is full, with {MAX_PLEDGES:,} pledges. Those that it has can still be changed.")
     pledged = replace(wheel, pledges=(*others, pledge))
-    # A new board pings the volunteer: only once, or a pledge that comes and goes could pester them.
+    # Post a new board to ping the volunteer, but only the first time that the minimum is reached.
     if pledged.can_spin and not wheel.can_spin and wheel.calling_page is None:
         return replace(pledged, page=wheel.page + 1, calling_page=wheel.page + 1)
     return pledged

@@ -15,11 +15,12 @@ from bot.dice.roller import roll
 from bot.rolls.macros import repo, rules
 from bot.rolls.macros.rules import Caller, Macro, Owner, Scope
 from bot.tabletop.rules.abilities import Ability
+from bot.tabletop.rules.rolls import Rng, average_die
 from bot.tabletop.sessions.seats import Actor, character_of
 
 MAX_MACROS = {Scope.PERSONAL: 50, Scope.SERVER: 100}
 # A macro is tried with the middle, the lowest and the highest face of every die.
-_TRIAL_DICE: tuple[Callable[[int], int], ...] = (lambda sides: (sides + 1) // 2, lambda sides: 1, lambda sides: sides)
+_TRIAL_DICE: tuple[Rng, ...] = (average_die, lambda sides: 1, lambda sides: sides)
 
 
 class Saved(NamedTuple):

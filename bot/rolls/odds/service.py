@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 QUICK_BUDGET = FULL_BUDGET // 20
 TIMEOUT = 40
-"""Counting stops itself long before. This is for a busy machine, and for its first chart."""
+"""Far longer than counting takes. It allows for a busy machine, and for loading matplotlib."""
 
 
 class ChartedOdds(NamedTuple):

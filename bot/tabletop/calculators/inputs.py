@@ -13,7 +13,7 @@ _MAX_QUOTE_LENGTH = 40
 
 def normalize(typed: str) -> str:
     """In lower case, with single spaces, `−` as `-` and `½` as `1/2`."""
-    # 1½ keeps its sign, which nothing reads: spelled out, it would pass for 11/2, or for a 1 and a 1/2.
+    # Leave 1½ alone, so that it is refused. Expanded, it would be misread as 11/2, or as 1 and 1/2.
     spread = re.sub(r"(?<!\d)[¼-¾⅐-⅞](?!\d)", lambda sign: unicodedata.normalize("NFKC", sign[0]), typed)
     return " ".join(spread.replace("\N{FRACTION SLASH}", "/").replace("−", "-").lower().split())
 

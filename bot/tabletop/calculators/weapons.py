@@ -220,7 +220,7 @@ def _index() -> dict[str, list[Weapon]]:
     for weapon in table():
         spellings = [weapon.name, weapon.name + weapon.variant, weapon.variant + weapon.name, *weapon.aliases]
         if weapon.mult.is_range_only:
-            spellings.append(weapon.variant)  # A crossbow is not complete without the row that gives its range.
+            spellings.append(weapon.variant)  # So that a crossbow's name also finds its quarrel's row.
         for key in set(map(compact, spellings)):
             index[key].append(weapon)
     return dict(index)

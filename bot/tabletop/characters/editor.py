@@ -18,6 +18,7 @@ from bot.tabletop.characters import repo
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.sheet import Character, Sheet
 from bot.tabletop.sessions.log import log_action
+from bot.tabletop.sessions.models import EntryKind
 from bot.tabletop.sessions.seats import Actor, character_of, require_out_of_combat
 from bot.tabletop.systems.protocol import Care, Cast, SpellRequest
 from bot.tabletop.systems.registry import system_of
@@ -46,7 +47,7 @@ class Edit:
     def sheet(self) -> Sheet:
         return self.character.sheet
 
-    async def save(self, sheet: Sheet, kind: str = "character", action: str = "") -> Character:
+    async def save(self, sheet: Sheet, kind: EntryKind = EntryKind.CHARACTER, action: str = "") -> Character:
         """An `action`, such as "rests", goes into the session's log after the character's name."""
         await repo.save(self.tx, self.character.id, sheet)
         if action:
@@ -98,7 +99,7 @@ class CharacterEditor(Service):
             raise Refusal(f"Name the spell in up to {MAX_SPELL_NAME_LENGTH} characters, and tell the table the rest.")
         async with self.open(actor, shown) as edit:
             cast = system_of(edit.sheet).cast(edit.character, request, self._randomness.die)
-            character = await edit.save(cast.sheet, "cast", cast.summary) if cast else edit.character
+            character = await edit.save(cast.sheet, EntryKind.CAST, cast.summary) if cast else edit.character
             return CastOutcome(character, request, cast)
 
     async def suggest_spells(self, actor: Actor, typed: str) -> list[str]:
@@ -113,7 +114,7 @@ class CharacterEditor(Service):
             await require_out_of_combat(edit.tx, actor, edit.character)
             length = "a night" if nights == 1 else f"{nights} nights"
             action = f"rests for {length}, and heals {edit.sheet.wounds - sheet.wounds}"
-            return RestOutcome(await edit.save(sheet, "rest", action), edit.sheet, nights, care, healing_dice)
+            return RestOutcome(await edit.save(sheet, EntryKind.REST, action), edit.sheet, nights, care, healing_dice)
 
 
 async def _owned(db: Reader, owner: Owner, character_id: int) -> Character:

@@ -14,7 +14,7 @@ from bot.core.encoding import lone_surrogate_line
 from bot.core.errors import Refusal
 from bot.tabletop.rules.abilities import MAX_EXPRESSION_LENGTH, POSSIBLE_SCORES, Ability
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Sheet
-from bot.tabletop.systems.generic.parser import Reading, read
+from bot.tabletop.systems.generic.parser import ParsedSheet, read
 from bot.tabletop.systems.generic.source import unwrapped
 from bot.tabletop.systems.protocol import InvalidSheet
 from bot.tabletop.systems.registry import system_of
@@ -23,9 +23,9 @@ FORMAT = "critfizzle-character"
 VERSION = 1
 MAX_FILE_SIZE = 1_000_000
 MAX_LINES = 5_000
-_MAX_UNTIDY_NAME_LENGTH = 200  # Tidying is slow. Up to this length, the name option can still replace it.
-_STRAIGHT = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
-_NOT_OURS = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
+_MAX_UNTIDY_NAME_LENGTH = 200  # Bounds the cost of tidying. A name this long can be replaced by the option.
+_STRAIGHT_QUOTES = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
+_NOT_AN_EXPORT = "That JSON is not from /character export. For any other sheet, paste its text into /character create."
 
 Path = Sequence[str | int]
 
@@ -55,7 +55,7 @@ def exported(name: str, sheet: Sheet) -> bytes:
     return _DOCUMENT.dump_json(_Document(FORMAT, VERSION, name, sheet), indent=2) + b"\n"
 
 
-def imported(file: str) -> Reading:
+def imported(file: str) -> ParsedSheet:
     """An export, or a text file with a block."""
     if len(file) > MAX_FILE_SIZE:
         raise TooLarge
@@ -68,7 +68,7 @@ def imported(file: str) -> Reading:
         return read(text)
     try:
         document = _document(_parsed(text))
-        return Reading(document.name, _validated(document.sheet), [], [])
+        return ParsedSheet(document.name, _validated(document.sheet), [], [])
     except _FieldError as fault:
         place = ".".join(str(step)[:40] for step in fault.path if isinstance(step, str))
         raise Refusal(f"Line {_line_of(fault.path, text)}, {place}: {fault.cause}") from None
@@ -78,14 +78,14 @@ def _parsed(text: str) -> Any:
     if line := lone_surrogate_line(text):
         raise Refusal(f"Line {line} has half of a character, written with \\u. Take it out, or type it afresh.")
     errors = []
-    # A word processor curls the quotes. They are straightened only if need be, since a name may hold curly ones.
-    for attempt in (text, text.translate(_STRAIGHT)):
+    # A word processor curls the quotes. Try the text unchanged first, since a name may hold curly ones.
+    for attempt in (text, text.translate(_STRAIGHT_QUOTES)):
         try:
             return json.loads(attempt, object_pairs_hook=_without_repeats)
         except json.JSONDecodeError as error:
             errors.append(error)
         except (RecursionError, ValueError):
-            raise Refusal(_NOT_OURS) from None
+            raise Refusal(_NOT_AN_EXPORT) from None
     furthest = max(errors, key=lambda error: error.pos)
     raise Refusal(
         f"Line {furthest.lineno}, column {furthest.colno}: the JSON breaks off here ({furthest.msg.lower()}). "
@@ -102,7 +102,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _document(given: Any) -> _Document:
     if not isinstance(given, dict) or given.get("format") != FORMAT:
-        raise Refusal(_NOT_OURS)
+        raise Refusal(_NOT_AN_EXPORT)
     if given.get("version") not in (VERSION, str(VERSION)):
         raise _FieldError(["version"], f"I read version {VERSION}. The file may come from a newer Critfizzle.")
     try:
@@ -151,7 +151,7 @@ def _validated(sheet: Sheet) -> Sheet:
 
 def _line_of(path: Path, text: str) -> int:
     """The line of the path's last key or, if that is missing, of the nearest one above it."""
-    text, position, skip = text.translate(_STRAIGHT), 0, 0
+    text, position, skip = text.translate(_STRAIGHT_QUOTES), 0, 0
     for step in path:
         if isinstance(step, int):
             skip = step

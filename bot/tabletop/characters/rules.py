@@ -65,7 +65,7 @@ def require_stat_block(sheet: Sheet) -> None:
 
 
 def adjusted(sheet: Sheet, hp: str | None, xp: str | None, gold: str | None) -> tuple[Sheet, list[Change]]:
-    """Each argument is a new value or, with a sign, a change. Hit points are clamped to their range."""
+    """Each argument is a new value or, if signed, a change. Hit points are clamped to their range."""
     changes = []
     if hp is not None:
         most = profile_of(sheet).max_hp

@@ -23,7 +23,7 @@ from bot.tabletop.sessions.log import log_action
 from bot.tabletop.sessions.models import EntryKind, Identity
 from bot.tabletop.sessions.seats import Actor, require_out_of_combat
 from bot.tabletop.systems.generic import editing, methods, values
-from bot.tabletop.systems.generic.parser import Reading, read
+from bot.tabletop.systems.generic.parser import ParsedSheet, read
 from bot.tabletop.systems.registry import rolled_sheet, system_of
 
 Arguments = TypeVarTuple("Arguments")
@@ -69,7 +69,7 @@ class NameTaken(NamedTuple):
     old: Character
     version: str
     digest: str
-    reading: Reading
+    parsed: ParsedSheet
 
 
 class Characters(Service):
@@ -127,21 +127,21 @@ class Characters(Service):
         return Deletion(deleted, successor)
 
     async def create(self, actor: Actor, text: str) -> Saved | NameTaken:
-        reading = await read_stat_block(self._workers, text)
-        if reading.name is None:
+        parsed = await read_stat_block(self._workers, text)
+        if parsed.name is None:
             raise Refusal(
                 f"That has no name. Start with one of up to {names.MAX_LENGTH} characters, as in “Brom, level 3”."
             )
-        return await self._add_or_ask(actor, reading.name, reading)
+        return await self._add_or_ask(actor, parsed.name, parsed)
 
     async def import_file(self, actor: Actor, text: str, name: str | None) -> Saved | NameTaken:
-        reading = await self._read_file(text)
-        name = name or reading.name
+        parsed = await self._read_file(text)
+        name = name or parsed.name
         if not name:
             raise Refusal("That file names no character. Import it again with the name option.")
         # Anyone can edit a file, so ignore the origin that it claims.
-        sheet = replace(reading.sheet, origin=Origin.IMPORTED)
-        return await self._add_or_ask(actor, name, reading._replace(sheet=sheet))
+        sheet = replace(parsed.sheet, origin=Origin.IMPORTED)
+        return await self._add_or_ask(actor, name, parsed._replace(sheet=sheet))
 
     async def overwrite(self, actor: Actor, character_id: int, version: str, digest: str) -> Saved:
         """The character keeps its id, and with that its seat in any session."""
@@ -164,14 +164,14 @@ class Characters(Service):
     async def revise(self, actor: Actor, character_id: int, text: str, hidden: int) -> Saved:
         seen = await self.own(actor, character_id)
         rules.require_stat_block(seen.sheet)
-        reading = await _parse(self._workers, len(text), editing.revised, seen.name, seen.sheet, text, hidden)
+        parsed = await _parse(self._workers, len(text), editing.revised, seen.name, seen.sheet, text, hidden)
         async with self._store.transaction(actor.server_id) as tx:
             old = await _own(tx, actor, character_id)
             if (old.name, old.sheet) != (seen.name, seen.sheet):
                 raise Refusal(f"{old.name} changed while I read that, so I saved nothing. Send it again.")
-            if reading.name and reading.name != old.name:
-                await _rename(tx, actor.owner, old, names.validate(reading.name))
-            return Saved(await self._save(tx, actor, old, reading.sheet, "sheet edited"), reading.unread)
+            if parsed.name and parsed.name != old.name:
+                await _rename(tx, actor.owner, old, names.validate(parsed.name))
+            return Saved(await self._save(tx, actor, old, parsed.sheet, "sheet edited"), parsed.unread)
 
     async def adjust(
         self, actor: Actor, character_id: int, hp: str | None, xp: str | None, gold: str | None
@@ -212,20 +212,20 @@ class Characters(Service):
     def _with_rarity(self, method: Method, scores: tuple[Score, ...]) -> RolledSet:
         return RolledSet(method, scores, rarity(method, sum(score.value for score in scores), self._randomness.die))
 
-    async def _read_file(self, text: str) -> Reading:
+    async def _read_file(self, text: str) -> ParsedSheet:
         return await self._workers.run(files.imported, text, seconds=READ_SECONDS)
 
-    async def _add_or_ask(self, actor: Actor, name: str, reading: Reading) -> Saved | NameTaken:
+    async def _add_or_ask(self, actor: Actor, name: str, parsed: ParsedSheet) -> Saved | NameTaken:
         name, owner = names.validate(name), actor.owner
         async with self._store.transaction(actor.server_id) as tx:
             owned = await repo.owned_by(tx, owner)
             old = rules.with_name(owned, name)
             if old is None:
                 rules.require_room(owned)
-                character = await self._add(tx, owner, name, reading.sheet, rolls=0)
-                return Saved(character, reading.unread, reading.unstated)
-        digest = await self._payloads.save(actor.id, files.exported(name, reading.sheet).decode())
-        return NameTaken(old, _version(old), digest, reading)
+                character = await self._add(tx, owner, name, parsed.sheet, rolls=0)
+                return Saved(character, parsed.unread, parsed.unstated)
+        digest = await self._payloads.save(actor.id, files.exported(name, parsed.sheet).decode())
+        return NameTaken(old, _version(old), digest, parsed)
 
     async def _save(self, tx: Transaction, actor: Actor, old: Character, sheet: Sheet, summary: str) -> Character:
         if sheet != old.sheet:
@@ -234,12 +234,14 @@ class Characters(Service):
         return await _own(tx, actor, old.id)
 
 
-async def read_stat_block(workers: Workers, text: str) -> Reading:
+async def read_stat_block(workers: Workers, text: str) -> ParsedSheet:
     """It may wait for a worker, so defer the answer first, and have no transaction open."""
     return await _parse(workers, len(text), read, text)
 
 
-async def _parse(workers: Workers, length: int, job: Callable[[*Arguments], Reading], *args: *Arguments) -> Reading:
+async def _parse(
+    workers: Workers, length: int, job: Callable[[*Arguments], ParsedSheet], *args: *Arguments
+) -> ParsedSheet:
     if length <= MAX_INLINE_LENGTH:
         return job(*args)
     return await workers.run(job, *args, seconds=READ_SECONDS)

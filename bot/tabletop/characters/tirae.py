@@ -14,6 +14,7 @@ from bot.tabletop.characters.editor import CharacterEditor, Edit
 from bot.tabletop.characters.rules import Owner
 from bot.tabletop.rules.sheet import MAX_XP_OR_GOLD, Career, Character, OutfitRules, Sheet
 from bot.tabletop.sessions import repo as session_repo
+from bot.tabletop.sessions.models import EntryKind
 from bot.tabletop.sessions.seats import Actor
 from bot.tabletop.systems.registry import can_level_up, system_of
 from bot.tabletop.systems.tirae import building, gear, magic, values
@@ -30,7 +31,7 @@ class Outfitted(NamedTuple):
     """Empty for the plain kit."""
 
 
-class Advance(NamedTuple):
+class LevelUp(NamedTuple):
     character: Character
     before: Sheet
 
@@ -91,9 +92,9 @@ class TiraeCharacters(Service):
         async with self._editor.open(actor, shown) as edit:
             _require_playable_tirae(edit.character, "Change attacks and defense with /character edit.")
             change = gear.change(edit.sheet, request)
-            return await edit.save(change.sheet, "gear", ", ".join(change.actions)), change
+            return await edit.save(change.sheet, EntryKind.GEAR, ", ".join(change.actions)), change
 
-    async def level(self, actor: Actor, xp: int = 0) -> Advance:
+    async def level(self, actor: Actor, xp: int = 0) -> LevelUp:
         """One level at a time. `xp` is added first, and is kept even if it earns none."""
         async with self._editor.open(actor) as edit:
             _require_playable_tirae(edit.character, "Set the level and hit points with /character edit.")
@@ -101,10 +102,10 @@ class TiraeCharacters(Service):
                 raise Refusal("In a session, the DM awards experience. Leave xp out.")
             sheet = replace(edit.sheet, xp=min(max(edit.sheet.xp + xp, 0), MAX_XP_OR_GOLD))
             if xp and not can_level_up(sheet):
-                return Advance(await edit.save(sheet), edit.sheet)
+                return LevelUp(await edit.save(sheet), edit.sheet)
             sheet = building.levelled(sheet, self._randomness.die)
             action = f"reaches level {values.career_of(sheet).level}, with {values.max_hp(sheet)} hp"
-            return Advance(await edit.save(sheet, "level", action), edit.sheet)
+            return LevelUp(await edit.save(sheet, EntryKind.LEVEL, action), edit.sheet)
 
     async def learn(self, actor: Actor, typed: str, *, gift: bool) -> tuple[Character, Spell]:
         async with self._editor.open(actor) as edit:

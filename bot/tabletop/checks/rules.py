@@ -146,7 +146,7 @@ def _bonus(trait: Trait, profile: Profile, sides: int) -> int:
     if trait.kind is TraitKind.ABILITY:
         return profile.modifiers[Ability(trait.key)]
     modifier = profile.modifiers[SKILLS[trait.key]] if trait.key in SKILLS else 0
-    # A skill's bonus is sized for a d20, and would swamp a d6.
+    # A skill's bonus is too large for a d6, so a d6 gets the ability's modifier.
     return profile.skills.get(trait.key, modifier) if sides == 20 else modifier
 
 

@@ -38,10 +38,10 @@ class Checked(NamedTuple):
     outcome: Outcome
     has_character: bool
     left_out: bool = False
-    """The session's log had no room for it."""
+    """It was not logged, for lack of quota."""
 
 
-class Row(NamedTuple):
+class CallRow(NamedTuple):
     member_id: int
     name: str
     has_rolled: bool
@@ -49,14 +49,14 @@ class Row(NamedTuple):
 
 
 class CallView(NamedTuple):
-    """It holds only what its viewer may know, so no card drawn from it can leak."""
+    """A call without the parts that are hidden from its viewer."""
 
     id: int
     name: str
     terms: str
     mode: Mode | None
     has_secrets: bool
-    rows: list[Row]
+    rows: list[CallRow]
 
 
 class NotSeated(Refusal):
@@ -91,7 +91,7 @@ class Checks(Service):
     async def check_in_secret(
         self, actor: Actor, player: str, check: Check, extra: int, show: Callable[[Checked], str]
     ) -> tuple[str, SecretRollRef | None]:
-        """`show` words the result for the roller and the DM. A member with no seat has no DM to tell."""
+        """`show` words the result for the roller and the DM. The DM gets it only if the member has a seat."""
         async with self._store.transaction(actor.server_id) as tx:
             result = await self._attempt(tx, actor, player, check, extra)
             shown = show(result)
@@ -112,7 +112,7 @@ class Checks(Service):
             raise Refusal("I no longer have that roll.")
         return text
 
-    async def call(self, dm: Actor, check: Check, players: str | None, hide: Hidden | None) -> CallView:
+    async def call(self, dm: Actor, check: Check, players: str | None, hide: Hidden | None) -> Call:
         async with self._store.transaction(dm.server_id) as tx:
             session = await seats.session_of(tx, dm, dm_only=True)
             if hide == "difficulty" and not check.terms:
@@ -127,32 +127,31 @@ class Checks(Service):
             in_full = f"{text} ({check.terms})" if check.terms else text
             public, secret = (text, in_full) if hides_difficulty else (in_full, "")
             await record(tx, session, dm.id, [Entry(dm.id, EntryKind.CHECK, public, secret)], self._clock())
-        return _view(call, asked)
+        return call
 
-    async def answer(
-        self, actor: Actor, call_id: int, mode: Mode | None, card_id: int | None = None
-    ) -> tuple[CallView, bool]:
-        """Also says whether dice were rolled. A second press rolls none. `card_id` is the message to show it on."""
+    async def answer(self, actor: Actor, call_id: int, mode: Mode | None, card_id: int | None = None) -> bool:
+        """Returns whether dice were rolled: a second press rolls none. `card_id` is the message to show it on."""
         async with self._store.transaction(actor.server_id) as tx:
             call = await _load_call(tx, actor, call_id)
             session = await seats.session_of(tx, actor, call.session_id)
             seated = await seats.party(tx, session)
             await live_repo.mark_changed(tx, actor.card(seats.CALL_CARD, call.id), self._clock(), card_id)
             if actor.id in call.answers:
-                return _view(call, seated), False
+                return False
             if call.members and actor.id not in call.members:
                 raise Refusal("The DM did not ask you for this roll.")
             if actor.id not in seated:
                 raise NotSeated(session.id)
-            return _view(await self._roll_answers(tx, session, call, {actor.id: seated[actor.id]}, mode), seated), True
+            await self._roll_answers(tx, session, call, {actor.id: seated[actor.id]}, mode)
+        return True
 
-    async def roll_the_rest(self, dm: Actor, call_id: int, card_id: int | None = None) -> CallView:
+    async def roll_the_rest(self, dm: Actor, call_id: int, card_id: int | None = None) -> None:
         async with self._store.transaction(dm.server_id) as tx:
             call = await _load_call(tx, dm, call_id)
             session = await seats.session_of(tx, dm, call.session_id, dm_only=True)
             seated = await seats.party(tx, session)
             await live_repo.mark_changed(tx, dm.card(seats.CALL_CARD, call.id), self._clock(), card_id)
-            return _view(await self._roll_answers(tx, session, call, _awaited(call, seated), None), seated)
+            await self._roll_answers(tx, session, call, _awaited(call, seated), None)
 
     async def call_view(self, server_id: int, call_id: int) -> CallView | None:
         db = self._store.reader
@@ -186,7 +185,7 @@ class Checks(Service):
 
     async def _roll_answers(
         self, tx: Transaction, session: Session, call: Call, rollers: Party, mode: Mode | None
-    ) -> Call:
+    ) -> None:
         answers = dict(call.answers)
         for member, character in rollers.items():
             outcome = attempt(call.check, profile_of(character.sheet), self._randomness.die, mode=mode)
@@ -198,9 +197,7 @@ class Checks(Service):
             entry = Entry(member, kind, text, "" if text == in_full else in_full)
             # The call counted against the DM's quota, and each player answers it only once.
             await session_repo.add_line(tx, session, entry, self._clock())
-        call = replace(call, answers=answers)
-        await repo.save(tx, session.server_id, call)
-        return call
+        await repo.save(tx, session.server_id, replace(call, answers=answers))
 
 
 def _entry_kind(outcome: Outcome) -> EntryKind:
@@ -233,8 +230,8 @@ def _shown(call: Call, outcome: Outcome) -> Outcome | None:
 
 
 def _view(call: Call, seated: Party) -> CallView:
-    rows = [Row(member, one.name, True, _shown(call, one.outcome)) for member, one in call.answers.items()]
-    rows += [Row(member, one.name, False, None) for member, one in _awaited(call, seated).items()]
+    rows = [CallRow(member, one.name, True, _shown(call, one.outcome)) for member, one in call.answers.items()]
+    rows += [CallRow(member, one.name, False, None) for member, one in _awaited(call, seated).items()]
     rows.sort(key=lambda row: (row.name.casefold(), row.member_id))
     check = call.check
     secret_terms = "secret chance" if check.chance is not None else "secret difficulty"

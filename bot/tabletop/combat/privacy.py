@@ -11,20 +11,20 @@ from dataclasses import replace
 from bot.core.errors import DAMAGE
 from bot.core.redaction import FORMER_MEMBER, REMOVED, NameReplacer, is_stand_in
 from bot.tabletop.combat import quotes
-from bot.tabletop.combat.quotes import Kind, Quote
+from bot.tabletop.combat.quotes import Quote, QuoteKind
 from bot.tabletop.combat.rules.state import CONDITIONS, DAMAGE_TYPES, Combat, Combatant
 from bot.tabletop.rules.profile import Attack
 from bot.tabletop.sessions.models import EntryKind, LogRow
 
 UNNAMED_MONSTER = "Unnamed monster"
 
-_PLACEHOLDERS = {Kind.WEAPON: "weapon", Kind.DAMAGE_TYPE: "damage"}
+_PLACEHOLDERS = {QuoteKind.WEAPON: "weapon", QuoteKind.DAMAGE_TYPE: "damage"}
 _NUMBER = re.compile(r" \d+$")
 _TAG = re.compile(r" ?\[[^\]]*\]")
 
 
 class CombatRedaction:
-    """Call `learn` with every line of the session's fights and then `set_names`, before redacting anything."""
+    """Call `scan_line` with every line of the session's fights and then `set_names`, before redacting anything."""
 
     def __init__(self, member: int) -> None:
         self._member = member
@@ -36,40 +36,40 @@ class CombatRedaction:
         """The usual conditions and damage types, and those that another member has typed too. Casefolded."""
         self.set_names(set(), set())
 
-    def learn(self, line: LogRow) -> None:
+    def scan_line(self, line: LogRow) -> None:
         is_own = line.member_id == self._member
         self.has_acted |= is_own
         for quote in _quotes(line):
-            if quote.kind is Kind.ENTRANT:
+            if quote.kind is QuoteKind.ENTRANT:
                 entrants = self._own_entrants if is_own else self._other_entrants
                 entrants.add(_NUMBER.sub("", quote.text))
-            elif quote.kind is Kind.WEAPON:
+            elif quote.kind is QuoteKind.WEAPON:
                 self._weapons.add(quote.text)
-            elif not (quote.owner or quote.is_echo or self._is_by_leaver(line)):
+            elif not (quote.owner or quote.typed_earlier or self._is_by_deleted_member(line)):
                 self._kept_words.add(quote.text.casefold())
 
     def set_names(self, own_characters: set[str], other_characters: set[str]) -> None:
         characters = own_characters | other_characters
         self._monsters = self._own_entrants - characters
-        # An Ash wraith and an Ash staff keep their names when Ash goes.
+        # Keep names that only contain a removed one, such as "Ash wraith" when "Ash" is removed.
         kept = other_characters | ((self._other_entrants | self._weapons) - own_characters - self._monsters)
         self._monster_replacer = NameReplacer(self._monsters, characters | self._other_entrants | kept, UNNAMED_MONSTER)
         self._character_replacer = NameReplacer(own_characters, kept)
         self._own_combatants = {FORMER_MEMBER, UNNAMED_MONSTER, *self._monsters, *(own_characters & other_characters)}
-        """Their names after renaming. One that someone else has too is not replaced."""
+        """What the member's combatants are called after renaming. A name that another player shares is unchanged."""
 
     def is_entrance(self, line: LogRow) -> bool:
-        return line.kind == EntryKind.COMBAT and any(quote.kind is Kind.ENTRANT for quote in _quotes(line))
+        return line.kind == EntryKind.COMBAT and any(quote.kind is QuoteKind.ENTRANT for quote in _quotes(line))
 
     def redact_line(self, line: LogRow) -> LogRow | None:
-        """`None` if the whole line must go."""
-        is_own, found = self._is_by_leaver(line), _stored_quotes(line)
+        """`None` if the line is to be deleted."""
+        is_own, found = self._is_by_deleted_member(line), _stored_quotes(line)
         if found is None:
             # Rename first, since a name that looks like part of a sentence would mislead the patterns.
             line = line._replace(text=self._rename(line.text), secret_text=self._rename(line.secret_text), quotes=None)
             found = quotes.in_old_line(line.secret_text or line.text, self._own_combatants)
-        removed = [quote for quote in found if self._must_go(quote, is_own)]
-        if any(quote.kind is Kind.DECLARATION for quote in removed):
+        removed = [quote for quote in found if self._must_remove(quote, is_own)]
+        if any(quote.kind is QuoteKind.DECLARATION for quote in removed):
             return None
         text, secret_text = (self._redact_text(text, removed, is_own) for text in (line.text, line.secret_text))
         line = line._replace(text=text, secret_text="" if secret_text == text else secret_text)
@@ -88,35 +88,35 @@ class CombatRedaction:
         if combat.hit:
             weapon = combat.hit.weapon
             combat.hit = replace(combat.hit, weapon=replace(weapon, damage=_TAG.sub("", weapon.damage)))
-        # An old declaration has no author. Only its player or a DM can declare for a combatant.
+        # Declarations from 0.1.0 have no author. Assume the member's if they were a DM or added monsters.
         authors = (self._member, None) if was_dm or self._monsters else (self._member,)
         for one in (*combat.combatants, *combat.cleared):
             one.conditions = [
-                each if self._may_stay(each.name) else replace(each, name=REMOVED) for each in one.conditions
+                each if self._may_keep(each.name) else replace(each, name=REMOVED) for each in one.conditions
             ]
-            if one.concentration and not self._may_stay(one.concentration):
+            if one.concentration and not self._may_keep(one.concentration):
                 one.concentration = REMOVED
-            one.affinities = {kind: affinity for kind, affinity in one.affinities.items() if self._may_stay(kind)}
+            one.affinities = {kind: affinity for kind, affinity in one.affinities.items() if self._may_keep(kind)}
             if one.declared and one.declared.author in authors:
                 one.declared = replace(one.declared, words="", author=None)
             if one.is_monster and _NUMBER.sub("", one.kind) in self._monsters - self._other_entrants:
                 _anonymise_monster(combat, one)
 
-    def _is_by_leaver(self, line: LogRow) -> bool:
-        """Earlier leavers count too, since words that stayed only for this member's sake must go now."""
+    def _is_by_deleted_member(self, line: LogRow) -> bool:
+        """Includes members deleted earlier: their words were kept only because this member had typed them too."""
         return line.member_id == self._member or is_stand_in(line.member_id)
 
-    def _must_go(self, quote: Quote, is_own_line: bool) -> bool:
-        if quote.kind is Kind.ENTRANT:
+    def _must_remove(self, quote: Quote, is_own_line: bool) -> bool:
+        if quote.kind is QuoteKind.ENTRANT:
             return False  # It is renamed instead.
-        if quote.kind is Kind.DECLARATION and is_own_line:
+        if quote.kind is QuoteKind.DECLARATION and is_own_line:
             return True
         if quote.owner:
             owner = self._rename(quote.owner)
             return owner in self._own_combatants or _NUMBER.sub("", owner) in self._own_combatants
-        return (is_own_line or quote.is_echo) and not self._may_stay(quote.text)
+        return (is_own_line or quote.typed_earlier) and not self._may_keep(quote.text)
 
-    def _may_stay(self, words: str) -> bool:
+    def _may_keep(self, words: str) -> bool:
         return words.casefold() in self._kept_words
 
     def _redact_text(self, text: str, removed: list[Quote], is_own_line: bool) -> str:
@@ -150,7 +150,7 @@ def _anonymise_monster(combat: Combat, monster: Combatant) -> None:
 
     def anonymised(attack: Attack) -> Attack:
         name = names.get(attack.name, "Attack")
-        if attack.natural:  # Its name is what makes an attack natural, and so impossible to drop.
+        if attack.natural:  # `natural` is read from the name, so the new name must keep it true.
             name += " (unarmed)"
         return replace(attack, name=name, damage_type=attack.damage_type if attack.damage_type in DAMAGE_TYPES else "")
 

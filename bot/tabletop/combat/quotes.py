@@ -12,7 +12,7 @@ from bot.tabletop.combat.rules import events
 from bot.tabletop.combat.rules.state import Combat
 
 
-class Kind(StrEnum):
+class QuoteKind(StrEnum):
     ENTRANT = "entrant"
     """The name of a character, or the kind of a monster, as it joins the fight."""
     WEAPON = "weapon"
@@ -25,12 +25,12 @@ class Kind(StrEnum):
 
 
 class Quote(NamedTuple):
-    kind: Kind
+    kind: QuoteKind
     text: str
     owner: str = ""
     """The name of the combatant whose weapon or declaration it is."""
-    is_echo: bool = False
-    """It was typed earlier, and perhaps not by the member whose line this is."""
+    typed_earlier: bool = False
+    """The line repeats older text, which another member may have typed."""
 
 
 _QUOTES = TypeAdapter(list[Quote])
@@ -48,37 +48,37 @@ def in_event(event: events.Event) -> list[Quote]:
     """Combatants' names are left out, since a deletion replaces those in every line."""
     match event:
         case events.Joined(kind=kind):
-            return [Quote(Kind.ENTRANT, kind)]
+            return [Quote(QuoteKind.ENTRANT, kind)]
         case events.Acted(who, declaration):
-            return [Quote(Kind.DECLARATION, declaration.words, who.name)]
+            return [Quote(QuoteKind.DECLARATION, declaration.words, who.name)]
         case events.Attacked(attacker, weapon=weapon, damage=damage):
             return _of_weapon(attacker, weapon, damage)
         case events.HitTaken(blow, damage) | events.Parried(blow, damage):
             quotes = _of_weapon(blow.attacker, blow.weapon, damage)
             if "[" in blow.damage_dice:  # The defender's line shows extra dice that the attacking member typed.
-                quotes.append(Quote(Kind.DICE_TAGS, "", is_echo=True))
+                quotes.append(Quote(QuoteKind.DICE_TAGS, "", typed_earlier=True))
             return quotes
         case events.WeaponChanged(who, weapon):
             return _of_weapon(who, weapon)
         case events.Damaged(_, damage) if damage.damage_type:
-            return [Quote(Kind.DAMAGE_TYPE, damage.damage_type)]
+            return [Quote(QuoteKind.DAMAGE_TYPE, damage.damage_type)]
         case events.AffinitySet(_, damage_type):
-            return [Quote(Kind.DAMAGE_TYPE, damage_type)]
+            return [Quote(QuoteKind.DAMAGE_TYPE, damage_type)]
         case events.ConditionAdded(_, name) | events.ConcentrationBegan(_, name):
-            return [Quote(Kind.EFFECT, name)]
+            return [Quote(QuoteKind.EFFECT, name)]
         case events.ConditionEnded(_, name) | events.ConcentrationEnded(_, name):
-            return [Quote(Kind.EFFECT, name, is_echo=True)]
+            return [Quote(QuoteKind.EFFECT, name, typed_earlier=True)]
     return []
 
 
 def in_summary(combat: Combat) -> list[Quote]:
-    return [Quote(Kind.WEAPON, weapon, one.name) for one in combat.characters for weapon in one.broken]
+    return [Quote(QuoteKind.WEAPON, weapon, one.name) for one in combat.characters for weapon in one.broken]
 
 
 def _of_weapon(wielder: events.Who, weapon: str, damage: events.Damage | None = None) -> list[Quote]:
-    quotes = [Quote(Kind.WEAPON, weapon, wielder.name)]
+    quotes = [Quote(QuoteKind.WEAPON, weapon, wielder.name)]
     if damage and damage.damage_type:
-        quotes.append(Quote(Kind.DAMAGE_TYPE, damage.damage_type, wielder.name))
+        quotes.append(Quote(QuoteKind.DAMAGE_TYPE, damage.damage_type, wielder.name))
     return quotes
 
 
@@ -93,16 +93,16 @@ _DICE = r"(?: \(.*\))?$"
 _AFTER_DAMAGE = rf"{_AFFINITY}\.{_PARRY_COST}{_DICE}"
 _NO_EFFECT = r"no longer |(?:initiative -?\d+|\d+ healing|\d+ temporary hit points|a change of resistance)\.$"
 _PATTERNS = (
-    # The kind of quote, whether it is an echo, and how it is found.
-    (Kind.DECLARATION, False, r"^(?P<owner>.+?) acts: (?P<text>.+)\.$"),
-    (Kind.EFFECT, False, rf"(?=(?:: | concentrates on )(?!{_NO_EFFECT})(?P<text>.+?)(?:, for \d+ rounds?)?\.$)"),
-    (Kind.EFFECT, True, r"(?:: no longer| no longer holds) (?P<text>.+)\.$"),
-    (Kind.WEAPON, False, rf"{_ATTACK}(?P<text>.+?)(?: for \d+ .+)?\.{_DICE}"),
-    (Kind.WEAPON, False, r"^(?P<owner>.+?) picks up the (?P<text>.+), instead of an attack\.$"),
-    (Kind.DAMAGE_TYPE, False, rf"{_ATTACK}.+? for \d+ (?P<text>.+?){_AFTER_DAMAGE}"),
-    (Kind.DAMAGE_TYPE, False, r": a change of resistance\. \(\w+ to (?P<text>.+)\)$"),
-    (Kind.DAMAGE_TYPE, True, rf" takes \d+ (?!damage{_AFTER_DAMAGE})(?P<text>.+?){_AFTER_DAMAGE}"),
-    (Kind.DICE_TAGS, True, r" takes \d+ .*\. \(.*\[(?![\d, ]+\])(?P<text>)"),
+    # The kind of quote, whether it was typed earlier, and how it is found.
+    (QuoteKind.DECLARATION, False, r"^(?P<owner>.+?) acts: (?P<text>.+)\.$"),
+    (QuoteKind.EFFECT, False, rf"(?=(?:: | concentrates on )(?!{_NO_EFFECT})(?P<text>.+?)(?:, for \d+ rounds?)?\.$)"),
+    (QuoteKind.EFFECT, True, r"(?:: no longer| no longer holds) (?P<text>.+)\.$"),
+    (QuoteKind.WEAPON, False, rf"{_ATTACK}(?P<text>.+?)(?: for \d+ .+)?\.{_DICE}"),
+    (QuoteKind.WEAPON, False, r"^(?P<owner>.+?) picks up the (?P<text>.+), instead of an attack\.$"),
+    (QuoteKind.DAMAGE_TYPE, False, rf"{_ATTACK}.+? for \d+ (?P<text>.+?){_AFTER_DAMAGE}"),
+    (QuoteKind.DAMAGE_TYPE, False, r": a change of resistance\. \(\w+ to (?P<text>.+)\)$"),
+    (QuoteKind.DAMAGE_TYPE, True, rf" takes \d+ (?!damage{_AFTER_DAMAGE})(?P<text>.+?){_AFTER_DAMAGE}"),
+    (QuoteKind.DICE_TAGS, True, r" takes \d+ .*\. \(.*\[(?![\d, ]+\])(?P<text>)"),
 )
 
 
@@ -110,22 +110,24 @@ def in_old_line(line: str, wielders: Collection[str] = ()) -> list[Quote]:
     """Leftmost first. "The Axe of Ash" can be split only with the name, so such weapons are found for `wielders`."""
     if entrance := _ENTRANCE.fullmatch(line):
         several = _SEVERAL.fullmatch(entrance[1])
-        return [Quote(Kind.ENTRANT, several[1] if several else entrance[1])]
+        return [Quote(QuoteKind.ENTRANT, several[1] if several else entrance[1])]
     if line.startswith("Out of the fight: "):
         return []
     patterns = list(_PATTERNS)
     if wielders:
         owner = rf"(?P<owner>(?:{'|'.join(map(re.escape, wielders))})(?: \d+)?)"
         weapon = r"(?:^|\. )The (?P<text>(?:(?! was sundered\.).)+)"
-        patterns.append((Kind.WEAPON, False, rf"{weapon} of {owner} (?:(?:is|was) sundered|falls to the ground)(?=\.)"))
+        patterns.append(
+            (QuoteKind.WEAPON, False, rf"{weapon} of {owner} (?:(?:is|was) sundered|falls to the ground)(?=\.)")
+        )
     found = [
-        (match.start("text"), Quote(kind, match["text"], match.groupdict().get("owner", ""), is_echo))
-        for kind, is_echo, pattern in patterns
+        (match.start("text"), Quote(kind, match["text"], match.groupdict().get("owner", ""), typed_earlier))
+        for kind, typed_earlier, pattern in patterns
         for match in re.finditer(pattern, line)
     ]
     quotes = []
     for _, quote in sorted(found, key=itemgetter(0)):
         quotes.append(quote)
-        if quote.kind is Kind.DECLARATION or (quote.kind is Kind.EFFECT and quote.is_echo):
+        if quote.kind is QuoteKind.DECLARATION or (quote.kind is QuoteKind.EFFECT and quote.typed_earlier):
             break  # It runs to the end of the line, so any later match is only a part of it.
     return quotes

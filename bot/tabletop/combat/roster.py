@@ -94,8 +94,9 @@ class Roster:
     def _exact_match(self, typed: str) -> Combatant | None:
         wanted = names.key(typed[:MAX_LIST_LENGTH])
         alike = [one for one in self.combat.combatants if self._keys[one.name] == wanted]
-        # Zoe and Zoë have one key, and only their spelling tells them apart.
-        return min(alike, key=lambda one: one.name.casefold() != typed.casefold(), default=None)
+        # Zoe and Zoë have the same key, so prefer the one that is spelled as typed.
+        same_spelling = [one for one in alike if one.name.casefold() == typed.casefold()]
+        return next(iter(same_spelling or alike), None)
 
     def _group(self, typed: str) -> list[Combatant]:
         if self._exact_match(typed):

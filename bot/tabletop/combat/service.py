@@ -36,7 +36,7 @@ from bot.tabletop.systems.registry import profile_of
 ActionBuilder = Callable[[Roster], Sequence[Action]]
 """Builds the actions inside the transaction, since names and turns may change until then."""
 _SUMMARY_BYTES = 500
-"""Charged to the log's quota at the start, so that a fight can always be ended."""
+"""Charged to the log's quota when a fight starts, so that a full log cannot stop it from ending."""
 
 
 class Permission(Enum):
@@ -172,7 +172,7 @@ class Combats(Service):
         if hit and own.id not in (hit.attacker, hit.target):
             after.hit = after.hit or hit
         await repo.save(tx, session, row._replace(state=after))
-        for entry in _log_entries(session, dm, events):  # No quota may hold up a deletion.
+        for entry in _log_entries(session, dm, events):  # Skip the quota, which must not block a deletion.
             await session_repo.add_line(tx, session, entry, self._clock())
 
     async def parry(self, actor: Actor, hit: IncomingHit, bonus: int | None, block: str | None) -> tuple[str, Parry]:
@@ -192,7 +192,7 @@ class Combats(Service):
             name = character.name if character else ""
             verb = "parries" if result.succeeded else "fails to parry"
             text = f"{name or 'A player'} {verb}, and takes {result.through}."
-            await log_action(tx, actor, "parry", text, self._clock())
+            await log_action(tx, actor, EntryKind.PARRY, text, self._clock())
         return name, result
 
     async def _play(

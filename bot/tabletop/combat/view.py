@@ -1,4 +1,4 @@
-"""What a viewer may know of a fight. Nothing is in a view unless it is copied in here."""
+"""What a viewer may know of a fight. Fields are copied in one by one, so a new one is hidden by default."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

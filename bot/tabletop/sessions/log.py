@@ -18,7 +18,7 @@ from bot.tabletop.sessions import repo
 from bot.tabletop.sessions.models import Entry, EntryKind, Excerpts, Identity, Participant, Session
 from bot.tabletop.sessions.seats import Actor, any_session, party, require_dm, running_session
 
-# In bytes. Each member has a quota, so nobody can take the room of another. Members without a seat share one.
+# In bytes. Each member has a quota, so that nobody can fill the log alone. Members without a seat share one.
 DM_QUOTA = 16_000_000
 PLAYER_QUOTA = 2_000_000
 GUEST_QUOTA = 500_000
@@ -45,7 +45,7 @@ async def charge(tx: Transaction, session: Session, member: int, size: int) -> N
 
 
 async def record(tx: Transaction, session: Session, member: int, entries: Sequence[Entry], now: int) -> None:
-    """Logs what must not go unrecorded, such as a fight. If the quota is used up, the action is refused."""
+    """Logs lines that may not be left out, such as a fight's. If the quota is used up, the action is refused."""
     if entries:
         await charge(tx, session, member, sum(map(_size, entries)))
     for entry in entries:
@@ -70,7 +70,7 @@ async def record_roll(tx: Transaction, session: Session, entry: Entry, now: int,
 
 
 async def log_action(
-    tx: Transaction, actor: Actor, kind: str, text: str, now: int, identity: Identity | None = None
+    tx: Transaction, actor: Actor, kind: EntryKind, text: str, now: int, identity: Identity | None = None
 ) -> None:
     """Adds a line to the log of the channel's session, if one is running."""
     if session := await running_session(tx, actor):
@@ -109,7 +109,7 @@ class Recap:
     fights: Excerpts
     notable_rolls: Excerpts
     left_out: int
-    """The entries for which the log had no room."""
+    """How many entries were dropped for lack of quota."""
 
 
 class LogPart(NamedTuple):

@@ -41,7 +41,7 @@ class Participant(NamedTuple):
 
 
 class EntryKind(StrEnum):
-    """The kinds that a recap, a resumed session or a deletion tells apart. The values are stored."""
+    """What a line of the log is about. The values are stored."""
 
     SESSION = "session"
     PAUSE = "pause"
@@ -55,6 +55,12 @@ class EntryKind(StrEnum):
     TABLE = "table"
     SHEET = "sheet"
     RENAME = "rename"
+    CHARACTER = "character"
+    CAST = "cast"
+    REST = "rest"
+    GEAR = "gear"
+    LEVEL = "level"
+    PARRY = "parry"
 
 
 class Entry(NamedTuple):

@@ -41,7 +41,7 @@ _OLD_TABLE_ROLL = "Rolled on {table}: "
 class LogRedaction:
     """Redacts one log in batches, and remembers its place, so that the last transaction has only the newest lines.
 
-    It leaves the lines that it learns the member's names from, so that it can start again after a crash.
+    The lines that hold the member's names are left for that transaction, so a run after a crash still finds them.
     """
 
     def __init__(self, member: int, stand_in: int) -> None:
@@ -86,14 +86,14 @@ class LogRedaction:
 
     def _scan_line(self, line: LogRow) -> None:
         if line.kind == EntryKind.COMBAT:
-            self.fights.learn(line)
+            self.fights.scan_line(line)
         elif line.member_id == self._member and line.kind in models.KINDS_WITH_IDENTITY:
             identity = models.identity_in(line)
             self.was_dm |= identity.is_dm
             self._own_names.update(identity.characters)
 
     async def _delete_old_rolls(self, tx: Transaction, session: Session) -> bool:
-        """Such a line names only its table. A table that is gone may have been the member's, if they took part."""
+        """A 0.1.0 roll names only its table. If that is gone and the member took part, assume that it was theirs."""
         batch = await repo.unattributed_rolls(tx, session.id, self._last_old_roll)
         if batch and not self._table_prefixes:
             self._table_prefixes = await _table_prefixes(tx, session.server_id, self._member)
@@ -144,9 +144,9 @@ class LogRedaction:
 
 
 async def leave_session(tx: Transaction, combats: Combats, session: Session, member: int, now: int) -> None:
-    """A session ends with its DM, so that nobody else is shown the DM's secrets."""
+    """If the member is its DM the session ends, since a new DM could read their secrets."""
     if (fight := await combat_repo.get(tx, session)) and (own := fight.state.played_by(member)):
-        # The fight may be the last record of this name of the character.
+        # Log the name, which may be stored nowhere else, so that the redaction finds it.
         await repo.add_line(tx, session, rename_entry(member, own.name, FORMER_MEMBER), now)
     if session.dm_id == member:
         await repo.save(tx, replace(session, ended_at=now))
@@ -160,28 +160,30 @@ async def leave_session(tx: Transaction, combats: Combats, session: Session, mem
 
 async def redact_log(store: Store, session_id: int, leaver: Leaver) -> LogRedaction | None:
     """The bulk of the work, in short transactions, since a log may be huge. Give the result to `redact_session`."""
-    log = LogRedaction(leaver.member, leaver.stand_in)
+    redaction = LogRedaction(leaver.member, leaver.stand_in)
     try:
         if session := await repo.get(store.reader, leaver.server_id, session_id):
-            await log.scan(store.reader, session)
+            await redaction.scan(store.reader, session)
             has_more = True
             while has_more:
                 async with store.transaction(leaver.server_id) as tx:
-                    has_more = await log.step(tx, session)
+                    has_more = await redaction.step(tx, session)
     except DAMAGE:
         return None  # The last transaction deals with damage.
-    return log
+    return redaction
 
 
-async def redact_session(tx: Transaction, session_id: int, leaver: Leaver, begun: LogRedaction | None) -> None:
+async def redact_session(tx: Transaction, session_id: int, leaver: Leaver, progress: LogRedaction | None) -> None:
     server_id, member, stand_in = leaver
     session = await repo.get(tx, server_id, session_id)
     assert session
-    log = deepcopy(begun) or LogRedaction(member, stand_in)  # A copy, since this may be rolled back and tried again.
-    await log.scan(tx, session)
+    redaction = deepcopy(progress) or LogRedaction(
+        member, stand_in
+    )  # A copy, since this may be rolled back and tried again.
+    await redaction.scan(tx, session)
     if await repo.first_writer(tx, session_id) == member:
         session = replace(session, title=UNTITLED)
-    while await log.step(tx, session):
+    while await redaction.step(tx, session):
         pass
     await repo.delete_lines_of(tx, session, member)
     if session.dm_id == member:
@@ -193,10 +195,10 @@ async def redact_session(tx: Transaction, session_id: int, leaver: Leaver, begun
         answers = {one: answer for one, answer in call.answers.items() if one != member}
         asked = tuple(stand_in if one == member else one for one in call.members)
         await check_repo.save(tx, server_id, replace(call, members=asked, answers=answers))
-    for skill in log.own_skills:
+    for skill in redaction.own_skills:
         await _redact_skill(tx, session, skill)
-    if log.may_have_fought and (fight := await combat_repo.get(tx, session)):
-        log.fights.redact_state(fight.state, was_dm=log.was_dm)
+    if redaction.may_have_fought and (fight := await combat_repo.get(tx, session)):
+        redaction.fights.redact_state(fight.state, was_dm=redaction.was_dm)
         await combat_repo.save(tx, session, fight)
         await combat_repo.delete_history(tx, session_id)
 
@@ -225,7 +227,7 @@ def _skills(characters: list[Character]) -> set[Trait]:
 
 
 def _anonymise_own_line(line: LogRow, stand_in: int, other_names: Collection[str]) -> LogRow | None:
-    """`None` unless the others need the line."""
+    """`None` if the line is to be deleted, because it records nothing about the other players."""
     line = line._replace(member_id=stand_in, secret_text="")
     if line.kind in _WITHOUT_NOTES:
         return line._replace(text=_WITHOUT_NOTES[line.kind])

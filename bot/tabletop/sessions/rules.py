@@ -99,7 +99,7 @@ def pick_players(party: Party, typed: str | None) -> Party:
     pieces = [piece for piece in _MENTION.sub(",", typed).split(",") if piece.strip()]
     keys = {member: names.key(character.name) for member, character in party.items()}
     while pieces:
-        member, taken = _first_named(party, keys, pieces)
+        member, taken = _first_in_list(party, keys, pieces)
         members.add(member)
         del pieces[:taken]
     if not members:
@@ -107,7 +107,7 @@ def pick_players(party: Party, typed: str | None) -> Party:
     return {member: character for member, character in party.items() if member in members}
 
 
-def _first_named(party: Party, keys: dict[int, str], pieces: list[str]) -> tuple[int, int]:
+def _first_in_list(party: Party, keys: dict[int, str], pieces: list[str]) -> tuple[int, int]:
     """The member, and how many pieces the name took: it may have commas of its own."""
     for taken in sorted({key.count(",") + 1 for key in keys.values()}, reverse=True):
         wanted = names.key(",".join(pieces[:taken]))

@@ -37,7 +37,7 @@ class Actor(NamedTuple):
 
 
 async def any_session(db: Reader, actor: Actor, session_id: int) -> Session:
-    """The one that a button names, even if it is over."""
+    """By id, even if it has ended."""
     session = await repo.get(db, actor.server_id, session_id)
     if session is None:
         raise Refusal("I no longer have that session.")

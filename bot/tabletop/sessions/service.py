@@ -76,7 +76,7 @@ class Sessions(Service):
         return SessionParty(session, await seats.party(self._store.reader, session))
 
     async def require_running(self, actor: Actor, *, dm_only: bool = False) -> None:
-        """Lets a command refuse for want of a session before it complains about its options."""
+        """Lets a command refuse a missing session before it validates its options."""
         await seats.session_of(self._store.reader, actor, dm_only=dm_only)
 
     async def with_character(self, character: Character) -> list[Session]:
@@ -182,7 +182,7 @@ class Sessions(Service):
             await repo.save(tx, session)
             await combat_repo.delete(tx, session)
             await live_repo.mark_changed(tx, actor.card(seats.TRACKER, session.id), now)
-            # With nothing left to draw, the party card is then forgotten.
+            # An ended session has no party card, so this stops its updates.
             await live_repo.mark_changed_if_posted(tx, actor.card(seats.PARTY_CARD, session.id), now)
             await self._log_always(tx, session, actor, EntryKind.SESSION, "The session ends.")
             return await recap_of(tx, session, now)
@@ -211,12 +211,12 @@ class Sessions(Service):
         await record(tx, session, entry.member_id, [entry], self._clock())
 
     async def _log_always(self, tx: Transaction, session: Session, actor: Actor, kind: EntryKind, text: str) -> None:
-        """Ignores the quota, so that anyone can leave, resume or end. Each follows a line that was charged."""
+        """Ignores the quota, so that anyone can leave, resume or end. The join, pause or start was charged."""
         await repo.add_line(tx, session, Entry(actor.id, kind, text), self._clock())
 
 
 def require_authority(session: Session, actor: Actor, manages_server: bool) -> None:
-    """A manager can free a channel whose DM is gone."""
+    """The DM, or a server manager in case the DM has left."""
     if session.dm_id != actor.id and not manages_server:
         raise Refusal("Only this session's DM can do that. If they are gone, ask someone with Manage Server.")
 

@@ -18,7 +18,7 @@ from bot.tabletop.tables.rules.rolling import Reference, pieces
 from bot.tabletop.tables.rules.table import TABLE_JSON
 
 MAX_PER_SERVER, MAX_PER_MEMBER = 200, 50
-MAX_CHARACTERS_PER_SERVER = 5_000_000
+MAX_SIZE_PER_SERVER = 5_000_000
 """It also bounds what one roll may have to load."""
 MAX_TYPED_LENGTH = 4_000
 """The most that a Discord form holds."""
@@ -187,8 +187,8 @@ def _new_listing(user: TableUser, draft: Draft, old: Listing | None, summary: st
 def _check_quota(listings: list[Listing], owner_id: int) -> None:
     if sum(each.owner_id == owner_id for each in listings) > MAX_PER_MEMBER:
         raise Refusal(f"A member can keep {MAX_PER_MEMBER} tables in a server. Make room with /table delete.")
-    if len(listings) > MAX_PER_SERVER or sum(each.size for each in listings) > MAX_CHARACTERS_PER_SERVER:
-        limit = f"{MAX_PER_SERVER} tables, of {MAX_CHARACTERS_PER_SERVER:,} characters in all"
+    if len(listings) > MAX_PER_SERVER or sum(each.size for each in listings) > MAX_SIZE_PER_SERVER:
+        limit = f"{MAX_PER_SERVER} tables, of {MAX_SIZE_PER_SERVER:,} characters in all"
         raise Refusal(f"A server can keep {limit}. Make room with /table delete.")
 
 
@@ -201,7 +201,7 @@ def _check_name(new: Listing, others: list[Listing]) -> None:
 
 
 def _check_loops(new: Listing, visible: list[Listing], references: dict[int, str]) -> None:
-    """Only among the tables that the member can see. A loop through another's hidden one ends at a roll's limits."""
+    """Only among the tables that the member can see. The limits on a roll stop any other loop."""
     if loop := catalog.loop_through(new, TableLinks([new, *visible], references).targets):
         (_, line), *others = loop
         steps = [f"{table.name} (line {its_line})" for table, its_line in others]

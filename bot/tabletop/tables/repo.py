@@ -13,13 +13,13 @@ async def in_server(db: Reader, server_id: int) -> list[Listing]:
 
 
 async def references(db: Reader, server_id: int) -> dict[int, str]:
-    """For each table, the name keys in its rows with their line numbers. Still as JSON, since few are needed."""
+    """For each table, the name keys in its rows with their line numbers. Unparsed JSON, since few are needed."""
     rows = await db.all("SELECT id, refers_to FROM random_tables WHERE server_id = ?", server_id)
     return {row["id"]: row["refers_to"] for row in rows}
 
 
 async def bodies(db: Reader, ids: Collection[int]) -> dict[int, str]:
-    """Still as JSON, since a roll comes to few of the tables that it could."""
+    """Unparsed JSON, since a roll uses few of the tables that it can reach."""
     marks = ", ".join("?" * len(ids))
     rows = await db.all(f"SELECT id, body FROM random_tables WHERE id IN ({marks})", *ids) if ids else []
     return {row["id"]: row["body"] for row in rows}

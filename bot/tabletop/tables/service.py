@@ -73,9 +73,8 @@ class RandomTables(Service):
         if private is None:
             private = any(each.hidden for each in reach)
         size = sum(each.size for each in reach)
-        results, authors = Results([], set())
-        if size <= MAX_INLINE_SIZE:
-            results, authors = await self._roll_inline(links, reach, listing, count)
+        is_small = size <= MAX_INLINE_SIZE
+        results, authors = await self._roll_inline(links, reach, listing, count) if is_small else ([], set())
         if left := count - len(results):
             with self._workers.reserve(size):
                 if defer:

@@ -4,6 +4,7 @@ from discord import ButtonStyle
 from discord.ui import Button
 
 from bot.games.backgammon.picture import shown_position
+from bot.games.backgammon.rules import state
 from bot.games.backgammon.rules.game import LAPSES_TO_LOSE, decisions
 from bot.games.backgammon.rules.notation import format_play, next_choices, place_name
 from bot.games.backgammon.rules.position import (
@@ -21,21 +22,7 @@ from bot.games.backgammon.rules.position import (
     pips,
     plays,
 )
-from bot.games.backgammon.rules.state import (
-    ActionType,
-    Cubed,
-    Ending,
-    Event,
-    Lapsed,
-    Moved,
-    Opened,
-    Opening,
-    Phase,
-    Rejected,
-    Scored,
-    Table,
-    Terms,
-)
+from bot.games.backgammon.rules.state import ActionType, Ending, Event, Opening, Phase, Table, Terms
 from bot.matches.presenter import Snapshot
 from cogs.core.cards import Card, Colour, Control, Picture
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
@@ -186,7 +173,7 @@ def _result(match: Game) -> Card:
     if not table.has_begun:
         return Card("The game did not start in time." if table.seats else "The game was called off.", "", Colour.PAST)
     rows = [[button("Rematch", address(REMATCH, match.ref.id), ButtonStyle.primary)], proof_buttons(match.ref)]
-    if not isinstance(table.story[-1], Scored):
+    if not isinstance(table.story[-1], state.Scored):
         text = paragraphs("Nobody is moving, so the game is off.", _totals(table) if table.set_index else "")
         return Card(text, "", Colour.PAST, dice_proof(match), rows)
     best = max(seat.score for seat in table.seats)
@@ -306,19 +293,19 @@ def _event_text(table: Table, event: Event) -> str:
         return bold(table.seats[seat].name)
 
     match event:
-        case Opened(seats, faces) if faces[0] != faces[1]:
+        case state.Opened(seats, faces) if faces[0] != faces[1]:
             return f"-# Opening roll: {name(seats[0])} {faces[0]}, {name(seats[1])} {faces[1]}"
-        case Moved(seat, roll, ""):
+        case state.Moved(seat, roll, ""):
             return f"{name(seat)} cannot move with {roll_name(roll)}."
-        case Moved(seat, roll, play, forced):
+        case state.Moved(seat, roll, play, forced):
             return f"{name(seat)} plays {roll_name(roll)}: `{play}`" + (" (forced)" if forced else "")
-        case Cubed(seat, call, value):
+        case state.Cubed(seat, call, value):
             return f"{name(seat)} {_CUBE_ACTIONS[call].format(value)}"
-        case Rejected(seat, roll, what):
+        case state.Rejected(seat, roll, what):
             return f"🔁 {name(seat)} {_REJECTIONS[what].format(roll_name(roll))}"
-        case Lapsed(seat):
+        case state.Lapsed(seat):
             return f"💤 {name(seat)} is out of time."
-        case Scored(winners, loser, how, cube, factor):
+        case state.Scored(winners, loser, how, cube, factor):
             cause = f"🏳️ {name(loser)} {_ENDINGS[how]}.\n" if how in _ENDINGS else ""
             verb, each = ("win", " each") if len(winners) > 1 else ("wins", "")
             points = f"**{counted(cube * factor, 'point')}**{each}"
@@ -339,8 +326,8 @@ def _places(table: Table, side: int) -> str:
 
 
 def _checkers_of(table: Table, side: int) -> Checkers:
-    position = shown_position(table)
-    return position.mine if side == table.viewer else position.theirs
+    shown = shown_position(table)
+    return shown.mine if side == table.viewer else shown.theirs
 
 
 def _alt_text(table: Table) -> str:

@@ -108,7 +108,7 @@ class BackgammonCog(GameCog):
         try:
             async with playing(self.matches, interaction, game.ref, receipt) as presenter:
                 await self.tables.play_typed(game.ref, game.step, player, typed, presenter)
-        except Refusal as refusal:  # In slow play the board may be days up the chat.
+        except Refusal as refusal:  # Link to the board, which in slow play may be far back.
             await reply_privately(interaction, Card(plain(str(refusal)), rows=[board_link(game)]))
 
     async def _repost_board(self, interaction: Interaction) -> None:
@@ -125,16 +125,12 @@ class BackgammonCog(GameCog):
         try:
             await self.tables.rematch(ref, place_of(interaction), join, opener(interaction))
         except AlreadyOpen as offered:
-            await self._join_rematch(interaction, offered.ref, join)
-
-    async def _join_rematch(self, interaction: Interaction, ref: MatchRef, join: Action) -> None:
-        rematch = await self.matches.snapshot(ref)
-        if any(seat.player == join.player for seat in rematch.view.seats):
-            await reply_privately(
-                interaction, Card("You already have a seat in the rematch.", rows=[board_link(rematch)])
-            )
-            return
-        await self.act_on_board(interaction, ref, None, join, Card("You have joined the rematch."))
+            rematch = await self.matches.snapshot(offered.ref)
+            if any(seat.player == join.player for seat in rematch.view.seats):
+                notice = Card("You already have a seat in the rematch.", rows=[board_link(rematch)])
+                await reply_privately(interaction, notice)
+            else:
+                await self.act_on_board(interaction, offered.ref, None, join, Card("You have joined the rematch."))
 
     @route("backgammon.do", always=True)
     async def act(self, interaction: Interaction, ref: MatchRef, step: int, action: str) -> None:

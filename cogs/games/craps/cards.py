@@ -185,6 +185,6 @@ def _title(table: Table) -> str:
 
 
 def _proof(match: Hand) -> tuple[str, list[list[Control]]]:
-    """The seal stays, since this message may be the only one that has shown it."""
+    """Shows the seal beside the seed, since no other message may have it."""
     footer = f"Dice seal: {grouped(match.seal)}\n-# {dice_proof(match)}"
     return footer, [proof_buttons(match.ref)]

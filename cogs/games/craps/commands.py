@@ -30,7 +30,7 @@ TYPED_STAKE = "craps.typed"
 class CrapsCog(GameCog):
     """The buttons of the public board are valid for one roll.
 
-    A table has no last turn, so switching the area off stops its buttons too. It then closes by itself.
+    A table never ends by play, so its routes are not `always`. With the area off, it times out.
     """
 
     tables: CrapsTables
@@ -63,7 +63,7 @@ class CrapsCog(GameCog):
 
     @route(STAKE)
     async def choose_stake(self, interaction: Interaction, ref: MatchRef) -> None:
-        """A menu may stay open over a roll or two, and a stake means the same after them."""
+        """Valid at any step, since the menu may have been opened before the last roll."""
         if (stake := picked(interaction)) == OTHER_STAKE:
             await interaction.response.send_modal(_stake_form(ref))
         else:

@@ -154,5 +154,5 @@ def _action(interaction: Interaction, type_: ActionType) -> Action:
 
 
 async def _defer_to_own_copy(interaction: Interaction) -> None:
-    """A shared review stays as it is, and whoever presses its button reads on in private."""
+    """A button on a shared review answers with a private copy, and leaves the shared one unchanged."""
     await defer(interaction, thinking=public_message(interaction) is not None)

@@ -134,7 +134,7 @@ def _figure(tenths: int, sign: str = "") -> str:
 
 
 def _costliest_first(review: Review) -> list[Mistake]:
-    return sorted((one for account in review.by_seat for one in account.mistakes), key=lambda one: -one.cost)
+    return sorted((one for player in review.by_seat for one in player.mistakes), key=lambda one: -one.cost)
 
 
 def _mistake(table: Table, side: int, mistake: Mistake) -> str:

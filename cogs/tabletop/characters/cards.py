@@ -206,9 +206,9 @@ def block_form(text: str, *target: object) -> discord.ui.Modal:
     )
 
 
-def refused(refusal: Refusal, digest: str, *target: object) -> Card:
-    """A form closes for good when it is sent, so the button brings back what was typed."""
-    return Card(plain(str(refusal)), rows=[[button("Fix it", address(FIX, digest, *target), ButtonStyle.primary)]])
+def refused(refusal: Refusal, fix_id: str) -> Card:
+    """Discord closes a form when it is sent, so the button reopens it with what was typed."""
+    return Card(plain(str(refusal)), rows=[[button("Fix it", fix_id, ButtonStyle.primary)]])
 
 
 def saved(outcome: Saved, sheet: Card, headline: str) -> Card:
@@ -217,7 +217,7 @@ def saved(outcome: Saved, sheet: Card, headline: str) -> Card:
 
 
 def overwrite_question(taken: NameTaken) -> Card:
-    old, new = taken.old, taken.reading
+    old, new = taken.old, taken.parsed
     return confirmation(
         f"You already have {bold(old.name)}. Replace that sheet for good?\n"
         f"Now: {_outline(old.sheet)}\nNew: {_outline(new.sheet)}{_caveats(Saved(old, new.unread, new.unstated))}",

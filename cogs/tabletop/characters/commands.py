@@ -22,7 +22,7 @@ from bot.tabletop.systems.protocol import Care
 from bot.tabletop.systems.registry import chosen_method
 from cogs.core.cards import Card, defer, replace, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
-from cogs.core.controls import Suggestions, filled_in, picked, suggestions
+from cogs.core.controls import Suggestions, address, filled_in, picked, suggestions
 from cogs.core.text import at_most, bold, listed
 from cogs.core.uploads import download_text, with_encoding
 from cogs.tabletop.actor import actor_of, owner_of
@@ -45,7 +45,9 @@ class CharacterCog(Feature):
 
     @group.command(description="Make a character from a stat block or your own notes")
     @app_commands.describe(text="Such as: Brom, level 3; STR 16; HP 28; AC 16; Axe +5 1d8+3. Leave it out for a form")
-    async def create(self, interaction: Interaction, text: app_commands.Range[str, 1, 4000] | None = None) -> None:
+    async def create(
+        self, interaction: Interaction, text: app_commands.Range[str, 1, MAX_FORM_LENGTH] | None = None
+    ) -> None:
         if text is None:
             await interaction.response.send_modal(cards.block_form(""))
         else:
@@ -248,7 +250,7 @@ class CharacterCog(Feature):
             else:
                 card = _saved_or_question(interaction, await self.characters.create(actor, text))
         except Refusal as refusal:
-            card = cards.refused(refusal, await self.payloads.save(actor.id, text), *target)
+            card = cards.refused(refusal, address(cards.FIX, await self.payloads.save(actor.id, text), *target))
         await reply_privately(interaction, card)
 
     async def _own_character(self, interaction: Interaction, name: str | None) -> Character:

@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.tabletop.checks.rules import Check
-from bot.tabletop.checks.service import CallView, Checked, Row, SecretRollRef
+from bot.tabletop.checks.service import CallRow, CallView, Checked, SecretRollRef
 from bot.tabletop.sessions.log import NOT_LOGGED
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button
@@ -38,7 +38,7 @@ def call(view: CallView) -> Card:
         view.name,
         Colour.CALL if waiting else Colour.DONE,
         rows=[for_players, [*for_dm, button("DM: roll the rest", address(THE_REST, view.id))]] if waiting else [for_dm],
-        # An edit pings nobody again. The line of mentions stays, so that the buttons do not shift.
+        # Edits do not ping. Keep the line of mentions, so that the buttons do not move.
         pings=[row.member_id for row in view.rows],
     )
 
@@ -57,7 +57,7 @@ def _results(view: CallView) -> str:
     return "\n".join(filter(None, [terms, *map(_row, view.rows), tally])) or "Nobody is left to roll."
 
 
-def _row(row: Row) -> str:
+def _row(row: CallRow) -> str:
     if outcome := row.outcome:
         return f"{_MARKS[outcome.passed]} {plain(row.name)}: **{outcome.result}**\n-# {outcome.working(MARKDOWN)}"
     return f"🔒 {plain(row.name)} has rolled" if row.has_rolled else f"⏳ {plain(row.name)}"

@@ -82,7 +82,7 @@ class CheckCog(TraitSuggestions):
     async def answer(self, interaction: Interaction, call_id: int, mode: str) -> None:
         assert interaction.message
         actor, own_mode = actor_of(interaction), cast(Mode | None, mode or None)
-        _, rolled = await self.checks.answer(actor, call_id, own_mode, interaction.message.id)
+        rolled = await self.checks.answer(actor, call_id, own_mode, interaction.message.id)
         await self.live_cards.show(actor.card(CALL_CARD, call_id), interaction)
         if not rolled:
             await reply(interaction, Card("You have already rolled for this."), private=True)

@@ -1,4 +1,4 @@
-"""The /combat commands. Each answers with the tracker. Suggestions hold only what it shows, or the asker's own."""
+"""The /combat commands. Each answers with the tracker. Autocomplete reveals nothing that the tracker hides."""
 
 from contextlib import suppress
 from typing import Literal
@@ -81,7 +81,7 @@ class CombatCog(Feature):
         request = MonsterRequest(monsters_, hp, defense, stats, initiative, ally, parries)
         actions = await self.monsters.actions_for(owner_of(interaction), request)
         has_secrets = bool(hp or stats or defense is not None)
-        await self.trackers.act(interaction, lambda _: actions, permission=Permission.DM, discreet=has_secrets)
+        await self.trackers.act(interaction, lambda _: actions, permission=Permission.DM, hide_options=has_secrets)
 
     @group.command(description="Bring your character into the fight")
     @app_commands.describe(initiative="Rolled by default", member="For the DM: whose character")
@@ -243,7 +243,7 @@ class CombatCog(Feature):
         await self.trackers.act(
             interaction,
             lambda roster: [do.SetAffinity(roster.many(targets), names.validate(kind).lower(), Affinity(level))],
-            discreet=True,
+            hide_options=True,
         )
 
     @group.command(description="Bring the tracker to the bottom of the channel")
@@ -263,7 +263,7 @@ class CombatCog(Feature):
     async def save_monster(self, interaction: Interaction, name: str) -> None:
         name = validate_name(name)
         old = await self.monsters.find_exact(owner_of(interaction), name)
-        await monsters.send_form(interaction, name, old.block if old else "")  # So that nothing is replaced unseen.
+        await monsters.send_form(interaction, name, old.block if old else "")  # Show the block that it would replace.
 
     @monster.command(name="list", description="Your saved monsters")
     async def list_monsters(self, interaction: Interaction) -> None:

@@ -102,7 +102,7 @@ class TrackerCog(Feature):
         slain = f"The fallen foes had {counted(hit_dice, 'hit die', 'hit dice')}. `/session award` gives experience."
         answer = Card(slain if hit_dice else "The fight is over.")
         final_card = story_card(tracker.view.story) if tracker.view.story else None
-        await self.trackers.retire(interaction, tracker.session_id, answer, final_card)
+        await self.trackers.close(interaction, tracker.session_id, answer, final_card)
         await self.trackers.show_summary(interaction, tracker.session_id)
 
     async def _press(self, interaction: Interaction, combat_id: int, step: int, action: do.Action) -> None:

@@ -1,7 +1,5 @@
 """A DM's saved monsters: their form, cards and buttons. All of it is private."""
 
-from discord import ButtonStyle
-
 from bot.core.errors import Refusal
 from bot.servers.service import Area, ButtonPayloads
 from bot.tabletop.monsters.rules import Monster
@@ -9,9 +7,10 @@ from bot.tabletop.monsters.service import Monsters
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, reply_privately
 from cogs.core.client import Feature, Interaction, route
-from cogs.core.controls import address, button, filled_in, form
+from cogs.core.controls import address, filled_in, form
 from cogs.core.text import at_most, bold, plain
 from cogs.tabletop.actor import owner_of
+from cogs.tabletop.characters.cards import refused
 from cogs.tabletop.combat.cards import attack_text, lines_that_fit
 
 SAVE, FIX, DELETE = "monster.save", "monster.fix", "monster.delete"
@@ -54,10 +53,8 @@ class MonsterCog(Feature):
         try:
             card = monster_card(await self.monsters.save(owner_of(interaction), ":".join(name), block))
         except Refusal as refusal:
-            # A form closes for good when it is sent, so the button brings back what was pasted.
             digest = await self.payloads.save(interaction.user.id, block)
-            fix = button("Fix it", address(FIX, digest, *name), ButtonStyle.primary)
-            card = Card(plain(str(refusal)), rows=[[fix]])
+            card = refused(refusal, address(FIX, digest, *name))
         await reply_privately(interaction, card)
 
     @route(FIX)

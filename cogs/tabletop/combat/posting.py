@@ -35,13 +35,13 @@ class Trackers:
         seen: Seen | None = None,
         *,
         permission: Permission = Permission.IN_THE_FIGHT,
-        discreet: bool = False,
+        hide_options: bool = False,
     ) -> None:
         change = self.combats.act(actor_of(interaction), seen, build_actions, permission)
-        await self.show(interaction, change, discreet=discreet)
+        await self.show(interaction, change, hide_options=hide_options)
 
-    async def show(self, interaction: Interaction, change: Awaitable[Tracker], *, discreet: bool = False) -> None:
-        """Discord shows anyone the options of a command that is answered in public, so a `discreet` one is not."""
+    async def show(self, interaction: Interaction, change: Awaitable[Tracker], *, hide_options: bool = False) -> None:
+        """Anyone can read the options of a command answered in public, so `hide_options` answers in private."""
         actor, is_press = actor_of(interaction), public_message(interaction) is not None
 
         async def redraw(notice: str) -> None:
@@ -57,14 +57,14 @@ class Trackers:
                 final_card=story_card(tracker.view.earlier) if tracker.story_ended else None,
             )
             answer = None
-            if discreet:
+            if hide_options:
                 answer = Card("Done. Your numbers stay with you.")
             elif interaction.message and not is_press:
                 answer = Card("Done.")
             ref = actor.card(TRACKER, tracker.session_id)
-            await self.live_cards.show(ref, interaction, update, answer=answer, unlinked=discreet)
+            await self.live_cards.show(ref, interaction, update, answer=answer, unlinked=hide_options)
 
-    async def retire(self, interaction: Interaction, session_id: int, answer: Card, story: Card | None = None) -> None:
+    async def close(self, interaction: Interaction, session_id: int, answer: Card, story: Card | None = None) -> None:
         """For a fight that is over. Its tracker is left as the story or, with none, deleted."""
         ref = actor_of(interaction).card(TRACKER, session_id)
         await self.live_cards.show(ref, interaction, Update(final_card=story), answer=answer)

@@ -29,8 +29,8 @@ _EQUIPMENT = ("intelligence_on_spell_dice", "add_equipment_dice", "gold_score")
 END = "session.end"
 FULL_LOG = "session.log"
 LOG_PART = "session.log_part"
-_ROOM_FOR_PARTY = 1900
-_ROOM_FOR_EVENTS = 800
+_MAX_PARTY_LENGTH = 1900
+_MAX_EVENTS_LENGTH = 800
 
 
 def party(table: SessionParty) -> Card:
@@ -188,7 +188,10 @@ def recap(summary: Recap, log: LogFile | None) -> Card:
     text = paragraphs(
         f"DM {mention(session.dm_id)}\n{_duration(summary.seconds_played)}{sittings}",
         _section(
-            "The party", [_participant(one) for one in summary.participants], len(summary.participants), _ROOM_FOR_PARTY
+            "The party",
+            [_participant(one) for one in summary.participants],
+            len(summary.participants),
+            _MAX_PARTY_LENGTH,
         ),
         _events("Fights", summary.fights),
         _events("Notable rolls", summary.notable_rolls),
@@ -232,7 +235,7 @@ def _participant(one: Participant) -> str:
 
 def _events(heading: str, events: Excerpts) -> str:
     bullets = [f"- {plain(clip(event, 200))}" for event in events.texts]
-    return _section(heading, bullets, events.total, _ROOM_FOR_EVENTS)
+    return _section(heading, bullets, events.total, _MAX_EVENTS_LENGTH)
 
 
 def _section(heading: str, lines: list[str], total: int, room: int) -> str:

@@ -220,7 +220,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     async def confirm_end(self, interaction: Interaction, session_id: int) -> None:
         manages = interaction.permissions.manage_guild
         recap = await self.sessions.end(actor_of(interaction), session_id, manages_server=manages)
-        await self.trackers.retire(interaction, recap.session.id, Card("The session is over."))
+        await self.trackers.close(interaction, recap.session.id, Card("The session is over."))
         await self._send_last_recap(interaction, recap)
         if recap.session.dm_id == interaction.user.id:
             file = await self._read_log(interaction, LogPart(recap.session.id, with_secrets=True))
@@ -268,7 +268,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     @route(cards.NAMED)
     async def make_character(self, interaction: Interaction, session_id: int, card_id: int, species: str) -> None:
         await require_area(self.settings, interaction.guild_id, Area.CHARACTERS)
-        await self.sessions.show(actor_of(interaction), session_id)  # Roll nobody for an ended session.
+        await self.sessions.show(actor_of(interaction), session_id)  # Refuses an ended session before any roll.
         method = chosen_method(None, Species(species) if species else None)
         outcome = await self.characters.roll(owner_of(interaction), filled_in(interaction), method)
         await self._seat_from_private_card(interaction, session_id, card_id, outcome.character.id)

@@ -50,8 +50,8 @@ class TableCog(Feature):
 
     @route(cards.ROLL)
     async def roll_by_button(self, interaction: Interaction, table_id: int, count: int, private: str) -> None:
-        # A public button must not give away a hidden table, so it leaves that choice open.
-        rolled = await self._roll(interaction, table_id, count, private == "1" or None)
+        # A public button passes None, so that the roll is still private if it can reach a hidden table.
+        rolled = await self._roll(interaction, table_id, count, True if private == "1" else None)
         await reply(interaction, cards.results(rolled, interaction.user.id), private=rolled.private)
 
     async def _roll(self, interaction: Interaction, which: str | int, count: int, private: bool | None) -> Rolled:

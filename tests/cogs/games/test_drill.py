@@ -42,7 +42,7 @@ async def test_a_solo_minute_stays_on_one_board_and_sets_a_best(server, ada, ben
     assert "Racing (2 of 8)" in server.board
 
 
-async def test_a_race_is_kind_to_the_slower_and_survives_a_restart(server, ada, ben):
+async def test_a_race_does_not_penalise_slower_answers_and_survives_a_restart(server, ada, ben):
     assert "only for a race" in (await ada.slash("drill", opponent=ben, mode="Solo minute")).text
     await ada.slash("drill", opponent=ben)
     await ben.press("Accept")

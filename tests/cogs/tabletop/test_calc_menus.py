@@ -10,11 +10,11 @@ from tests.cogs.server import text_of
 
 
 @pytest.fixture
-def fours(randomness):
+def always_four(randomness):
     randomness.die = lambda sides: 4
 
 
-async def test_a_sneak_attack_is_settled_by_menus_and_rolled_after_a_restart(server, ada, fours):
+async def test_a_sneak_attack_is_settled_by_menus_and_rolled_after_a_restart(server, ada, always_four):
     asked = await ada.slash("calc sneak", level=10, damage="1d6+2", multiplier=2, reduction=5)
     assert asked.private
     assert "No sneak attack" in asked.text
@@ -27,7 +27,7 @@ async def test_a_sneak_attack_is_settled_by_menus_and_rolled_after_a_restart(ser
     assert "Only a melee attack can flank" in (await ada.choose("Ranged, within")).text
 
 
-async def test_only_its_owner_changes_a_shared_card_or_rolls_in_public(server, ada, ben, fours):
+async def test_only_its_owner_changes_a_shared_card_or_rolls_in_public(server, ada, ben, always_four):
     await ada.slash("calc sneak", hits=2, share=True)
     await ada.choose("Flat-footed")
     card = server.board

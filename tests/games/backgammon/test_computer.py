@@ -77,19 +77,23 @@ def test_bgsage_sees_the_same_board_as_we_do():
             )
 
 
-class InProcess:
+class InProcessWorkers:
     async def run(self, job, *arguments, **_options):
         return job(*arguments)
 
 
-class Dead:
+class FailingWorkers:
     async def run(self, job, *arguments, **_options):
         raise JobFailed("That was interrupted on my side.")
 
 
 @pytest.mark.parametrize(
     ("installed", "workers", "warning"),
-    [(False, InProcess(), ""), (True, InProcess(), "IllegalEngineMove"), (True, Dead(), "JobFailed")],
+    [
+        (False, InProcessWorkers(), ""),
+        (True, InProcessWorkers(), "IllegalEngineMove"),
+        (True, FailingWorkers(), "JobFailed"),
+    ],
 )
 async def test_the_simple_engine_plays_if_bgsage_is_absent_wrong_or_dead(
     monkeypatch, caplog, installed, workers, warning

@@ -92,7 +92,7 @@ def test_the_table_pays_and_shows_the_reference_edge(row):
 
 
 @pytest.mark.parametrize(("row", "limit"), BACKED.items())
-def test_full_odds_thin_the_edge_of_pass(row, limit):
+def test_full_odds_lower_the_edge_of_pass(row, limit):
     counted = counted_edge(endings(table_with("pass", odds=limit), full_odds))
     assert counted == edge_with_odds(Bet(BetType.PASS), OddsLimit(limit)) == REFERENCE[row]
 

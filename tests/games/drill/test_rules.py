@@ -26,7 +26,7 @@ def test_a_double_tap_does_not_answer_the_next_question():
     assert after(solo(), answer, answer) == after(solo(), answer)
 
 
-def test_the_order_of_the_choices_changes_with_each_question_and_hangs_on_a_secret():
+def test_the_order_of_the_choices_depends_on_the_question_and_the_salt():
     def places(salt):
         drill = solo(salt)
         for _ in range(20):

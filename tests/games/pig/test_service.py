@@ -46,7 +46,7 @@ async def test_an_upset_is_worth_more_than_an_even_game(arena):
     assert await ratings(arena, SERVER + 1) == {}
 
 
-async def test_a_friend_who_keeps_losing_is_worth_under_three_wins(arena):
+async def test_repeated_wins_over_one_player_gain_less_than_three_first_wins(arena):
     for _ in range(15):
         await beat(arena, 1, 2)
     farmed = (await ratings(arena))[1]

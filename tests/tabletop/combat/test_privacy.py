@@ -36,7 +36,7 @@ def test_every_text_field_of_an_event_is_classified():
 def without_zoe(*lines):
     redaction = CombatRedaction(ZOE)
     for line in lines:
-        redaction.learn(line)
+        redaction.scan_line(line)
     redaction.set_names({"Ash of Vale"}, {"Bo"})
     return [redaction.redact_line(line) for line in lines]
 

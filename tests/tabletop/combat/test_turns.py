@@ -99,7 +99,7 @@ def test_a_declared_round_waits_for_a_parry_and_goes_on():
     "action",
     [do.Back(), do.Remove([2]), do.SetInitiative([1], 9), do.AddMonsters("X", 1, PLAIN), do.Strike(2, 1), do.Next()],
 )
-def test_a_player_has_no_control_of_the_dm_s(action):
+def test_a_player_cannot_use_the_dms_actions(action):
     fight = ScriptedCombat(monster("Orc"), hero("Ash"))
     action = do.Strike(1, 2) if isinstance(action, do.Strike) else action
     with pytest.raises(Refusal, match=r"DM|You play Ash"):
@@ -178,7 +178,7 @@ def test_going_back_over_a_round_s_end_costs_no_more_death_saves():
 
 
 @pytest.mark.parametrize(("order", "uses_up"), [(Order.INITIATIVE, True), (Order.DECLARED, False)])
-def test_a_death_save_uses_up_the_buttons_only_if_it_ends_a_turn(order, uses_up):
+def test_a_death_save_makes_buttons_stale_only_if_it_ends_a_turn(order, uses_up):
     fight = ScriptedCombat(hero("Ash"), monster("Idol", attacks=()), order=order)
     fight.do(do.DealDamage([1], "20"))
     fight.next(2 if order is Order.INITIATIVE else 0)

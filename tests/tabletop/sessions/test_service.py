@@ -47,8 +47,8 @@ async def test_presses_at_once_roll_once_for_each_player(table):
     players = await table.seat("Al", "Bo", "Cy")
     call = await table.checks.call(DM, Check(), None, None)
     answers = await asyncio.gather(*(table.checks.answer(player, call.id, None) for player in players * 2))
-    assert [rolled for _, rolled in answers] == [True] * 3 + [False] * 3
-    assert [row.has_rolled for row in answers[-1][0].rows] == [True] * 3
+    assert answers == [True] * 3 + [False] * 3
+    assert [row.has_rolled for row in (await table.checks.call_view(DM.server_id, call.id)).rows] == [True] * 3
 
 
 async def test_the_dms_private_controls_check_who_used_them(table):
@@ -81,7 +81,8 @@ async def test_the_largest_party_fits_every_card(table):
     award = Award(xp=1_000_000, gold=1_000_000, each=True)
     awarded = cards.awarded(award, await table.sessions.award(DM, award, None, ""), "*" * 80)
     call = await table.checks.call(DM, Check(difficulty=99, mode="disadvantage"), None, None)
-    answered = check_cards.call(await table.checks.roll_the_rest(DM, call.id))
+    await table.checks.roll_the_rest(DM, call.id)
+    answered = check_cards.call(await table.checks.call_view(DM.server_id, call.id))
     async with table.store.transaction(1) as tx:
         for _ in range(50):
             await log_action(tx, DM, "fight", "W" * 500, 1)

@@ -218,7 +218,7 @@ def test_the_largest_table_is_taken():
     assert len(read("Title\nd5000,Result\n" + "".join(f"{n},Row\n\n" for n in range(1, 5001))).rows) == 5000
 
 
-def test_a_reading_says_what_it_did():
+def test_parsing_reports_what_it_skipped_and_recovered():
     reading = read_table("Road\nd6,Result\n1-Feb,[Gems]\n3-6,[[Coins]] and [Gems]")
     assert (reading.skipped, reading.dates, reading.references) == ([1, 2], [3], {"Gems": 3, "Coins": 4})
 

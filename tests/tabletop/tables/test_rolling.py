@@ -6,7 +6,7 @@ import pytest
 from bot.tabletop.tables.rules.built_in import BUILT_IN, Practice, mishap
 from bot.tabletop.tables.rules.catalog import loop_through
 from bot.tabletop.tables.rules.parser import read_table
-from bot.tabletop.tables.rules.rolling import MAX_CHARACTERS, roll_on
+from bot.tabletop.tables.rules.rolling import MAX_RESULT_LENGTH, roll_on
 from bot.tabletop.tables.rules.table import from_weights
 from tests.scripted_dice import Script
 
@@ -57,11 +57,11 @@ def test_no_row_expands_without_end(row):
     thrown = []
     result = roll_on(only(row), lambda sides: thrown.append(sides) or sides, lambda source, _: source)
     assert result.unfinished
-    assert len(result.text) < 2 * MAX_CHARACTERS
+    assert len(result.text) < 2 * MAX_RESULT_LENGTH
     assert len(thrown) < 1200
 
 
-def test_the_shortest_loop_is_found_and_a_shared_table_is_none():
+def test_the_shortest_loop_is_found_and_a_table_named_twice_is_no_loop():
     references = {"a": {"b": 1, "c": 2}, "b": {"c": 4}, "c": {}}
     assert loop_through("a", references.get) == []
     assert loop_through("c", (references | {"c": {"a": 9}}).get) == [("c", 9), ("a", 2)]

@@ -284,10 +284,10 @@ def _draft(table: Table, action: Action) -> Table:
 
 def _lapse(table: Table, runner: _TurnRunner) -> Table:
     """Play a timed-out turn for its player: take any double, and use neither the cube nor a roll-over."""
-    idler, side = table.decider, table.deciding
-    table = _with_lapses(table, table.seats[idler].lapses + 1)
-    runner.events.append(Lapsed(idler))
-    if table.seats[idler].lapses >= LAPSES_TO_LOSE:
+    idle, side = table.decider, table.deciding
+    table = _with_lapses(table, table.seats[idle].lapses + 1)
+    runner.events.append(Lapsed(idle))
+    if table.seats[idle].lapses >= LAPSES_TO_LOSE:
         # If both sides are idle, end with no winner.
         if table.seats[table.team(1 - side)[0]].lapses >= LAPSES_TO_LOSE - 1:
             return replace(table, phase=Phase.OVER, roll=None, draft=())
@@ -316,7 +316,7 @@ def _with_progress(before: Table, table: Table, action: Action, events: list[Eve
         table = replace(table, sage_choices=table.sage_choices + 1)
     elif action.engine is Engine.SIMPLE:
         table = replace(table, stand_in_choices=table.stand_in_choices + 1)
-    # A new message is what pings the next player. Someone alone with the computer needs none.
+    # Only a new message can ping the next player. A game against the computer needs no ping.
     needs_new_message = before.is_playing != table.is_playing or table.phase is Phase.OVER
     if before.is_playing and not table.has_computer:
         needs_new_message |= (before.decider, before.set_index) != (table.decider, table.set_index)

@@ -133,7 +133,7 @@ def _explain_illegal(position: Position, roll: Roll, hops: tuple[_Hop, ...]) -> 
         now = after(position, made)
         ways = ((hop, way) for hop in waiting for way in _plays_for(now, roll, (hop,), made))
         if not (found := next(ways, None)):
-            hop = max(waiting, key=lambda hop: hop.source == BAR)
+            hop = next((hop for hop in waiting if hop.source == BAR), waiting[0])
             return f"You cannot play {hop}: {_why_not(now, dice_left(roll, made), hop)}."
         waiting.remove(found[0])
         made = found[1]

@@ -112,7 +112,7 @@ def can_begin(position: Position, roll: Roll, begun: Play) -> bool:
         if step.die not in dice_left(roll, begun[:made]) or step not in now.steps(step.die):
             return False
         now = now.after(step)
-    # No step of a double costs another, so only two different dice can be wasted.
+    # With doubles, the order of steps cannot waste a die. With two different dice it can.
     return roll[0] == roll[1] or any(end in plays(position, roll) for end, _ in _all_continuations(now, roll, begun))
 
 

@@ -102,7 +102,7 @@ class Bet:
 
     @property
     def line(self) -> "Bet":
-        """The bet that these odds stand behind. Any other bet is its own."""
+        """For odds, their line bet. For any other bet, the bet itself."""
         return Bet(_LINE_BY_ODDS.get(self.sort, self.sort), self.number)
 
     @property
@@ -218,7 +218,7 @@ def commission_rate(bet: Bet) -> Fraction:
 
 
 def cost(bet: Bet, stake: int) -> int:
-    """The stake and its commission, which is at least a chip, or a small bet would have true odds for nothing."""
+    """The stake and its commission. That is at least one chip, so that small bets pay it too."""
     due = stake * commission_rate(bet)
     return stake + (max(1, floor(due)) if due else 0)
 

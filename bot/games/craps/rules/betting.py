@@ -55,7 +55,7 @@ def add_bet(table: Table, seat: Seat, bet: Bet, stake: int) -> Seat:
 
 
 def usual_stake(seat: Seat, bet: Bet) -> int:
-    """As a dealer would, this nudges the bet to the nearest amount that pays in full: 10 on Place 6 becomes 12."""
+    """The usual stake, rounded to the nearest amount that pays whole chips: 10 on Place 6 becomes 12."""
     held, unit = seat.on(bet), _unit(bet)
     below = seat.stake - (held + seat.stake) % unit
     near = [stake for stake in (below + unit, below) if abs(stake - seat.stake) < unit]

@@ -59,7 +59,7 @@ class Craps(Game[Table, Action, Event, Table]):
             now = f"the point is now {state.point}" if state.point else "this is now a come-out roll"
             raise Refusal(f"The dice have moved on: {now}. Nothing was changed, so choose again.")
         table, events = _play(state, action, dice)
-        # Bets and seats leave the step alone, so that no player outdates another's buttons.
+        # Bets and seats leave the step alone, so that one player's bet does not make another's buttons stale.
         if action.type in ("roll", "lapse") or table.ending:
             table = replace(table, step=table.step + 1)
         return table, events
@@ -170,8 +170,8 @@ def lapse(table: Table, dice: Die) -> Change:
     limits = {table.shooter: LAPSES_TO_LOSE_DICE} if others_are_waiting(table) else {}
     for seat in table.present:
         table = table.with_seat(replace(seat, lapses=seat.lapses + 1))
-    idlers = [seat for seat in table.present if seat.lapses >= limits.get(seat.player, LAPSES_TO_LEAVE)]
-    table, events = leave(table, idlers, dice, idle=True)
+    idle_seats = [seat for seat in table.present if seat.lapses >= limits.get(seat.player, LAPSES_TO_LEAVE)]
+    table, events = leave(table, idle_seats, dice, idle=True)
     if house_rolls and table.can_roll and not table.ending:
         table, rolled = roll(table, dice, by_house=True)
         events += rolled
@@ -193,7 +193,8 @@ def next_hand(table: Table) -> Table | None:
     after = [seat.player for seat in table.seats].index(table.shooter) + 1
     in_turn = [seat for seat in table.seats[after:] + table.seats[:after] if seat.present]
     # The dice pass to the next player who is not away, or else simply to the next.
-    shooter = min(in_turn, key=lambda seat: seat.player == table.shooter or seat.lapses >= LAPSES_TO_BE_AWAY)
+    active = (seat for seat in in_turn if seat.player != table.shooter and seat.lapses < LAPSES_TO_BE_AWAY)
+    shooter = next(active, in_turn[0])
     seats = tuple(
         replace(
             seat,

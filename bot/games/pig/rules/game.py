@@ -58,7 +58,7 @@ class Pig(Game[Table, Action, Event, Table]):
         new_turn = table.turn != state.turn
         if table.phase is not state.phase or new_turn or table.rolls != state.rolls:
             table = replace(table, step=table.step + 1)
-        # A new message is what pings the next player. Someone alone with the computer needs none.
+        # Only a new message can ping the next player. A game against the computer needs no ping.
         if table.phase is not state.phase or (new_turn and not table.has_computer):
             table = replace(table, page=table.page + 1)
         return table, events
@@ -167,18 +167,19 @@ def _end_turn(table: Table, how: TurnEnd) -> Change:
     ended = TurnEnded(seat.player, table.rolls, table.turn_total, how)
     if how is not TurnEnd.BUST:
         table = _with_seat(table, replace(seat, score=seat.score + table.turn_total))
-    return _won_by(table, seat.player) if how is TurnEnd.REACHED_GOAL else _pass_dice(table), [ended]
+    table = _won_by(table, seat.player) if how is TurnEnd.REACHED_GOAL else _pass_dice(table)
+    return table, [ended]
 
 
 def _lapse(table: Table) -> Change:
-    idler = replace(table.current, lapses=table.current.lapses + 1)
-    table = _with_seat(table, idler)
-    if idler.lapses < LAPSES_TO_LEAVE:
+    idle = replace(table.current, lapses=table.current.lapses + 1)
+    table = _with_seat(table, idle)
+    if idle.lapses < LAPSES_TO_LEAVE:
         return _end_turn(table, TurnEnd.LAPSED)
     # If everyone is idle, end with no winner.
     if all(seat.left or seat.lapses >= LAPSES_TO_LEAVE - 1 for seat in table.seats):
         return replace(table, phase=Phase.OVER, story=()), []
-    return _leave(table, idler.player, by_lapse=True)
+    return _leave(table, idle.player, by_lapse=True)
 
 
 def _leave(table: Table, player: int, *, by_lapse: bool) -> Change:

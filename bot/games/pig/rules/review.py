@@ -1,4 +1,4 @@
-"""Why a game of two went as it did.
+"""Splits the result of a two-player game into luck and mistakes.
 
 The measure is the chance of winning if both played perfectly from then on. It starts even, and only three things move
 it: a die (luck), a choice other than the best (a mistake), and leaving. So those add up to the result.

@@ -116,7 +116,7 @@ def _by_class(prices: dict[str, int], material: Material, gear: Gear) -> Decimal
 
 
 def _look_up(prices: dict[str, int], gear: Gear) -> Decimal | None:
-    """The first price all of whose words are true of the gear."""
+    """The first price whose key has only words among the gear's traits and type."""
     facts = gear.traits | {gear.kind.value}
     return next((Decimal(gold) for words, gold in prices.items() if facts.issuperset(words.split())), None)
 

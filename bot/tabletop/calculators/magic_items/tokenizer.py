@@ -188,7 +188,7 @@ def _nearest(words: list[str], index: int) -> tuple[str, str]:
     for start, stop in product({max(index - 1, 0), index}, range(index + 1, min(index + 3, len(words)) + 1)):
         span = " ".join(words[start:stop])
         spelling = closest(key(span), entries, cutoff=75)
-        # "kean longsword" is much like "longsword", but that explains nothing.
+        # Do not suggest a name that the phrase already contains, as "kean longsword" does "longsword".
         if spelling and (stop - start == 1 or spelling not in key(span)):
             near.append((similarity(key(span), spelling), span, entries[spelling].name))
     return max(near, default=(0, words[index], ""))[1:]

@@ -1,4 +1,4 @@
-"""All that a DM or a player can do in a fight. Combatants are named by id."""
+"""The actions of a DM or a player in a fight. Combatants are named by id."""
 
 from dataclasses import dataclass
 

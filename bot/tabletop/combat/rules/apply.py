@@ -151,7 +151,7 @@ def _answer(ctx: Context, parry: bool) -> None:
     attacks.answer(ctx, hit, parries=parry)
     if hit.ends_turn:
         _end_turn_of(ctx, hit.attacker)
-    # Resume the round only if a declared attack paused it, and not, say, the DM's attack while all declare.
+    # Resume the round only if the hit came from a declared attack.
     current = combat.get(combat.turn)
     if combat.order is Order.DECLARED and current and current.declared and current.declared.target:
         turns.resolve(ctx)

@@ -17,7 +17,7 @@ def add_monsters(ctx: Context, action: AddMonsters) -> None:
     """Monsters that are added together share an initiative, and each rolls its own hit points."""
     combat, profile = ctx.combat, action.profile
     _require_room(combat, action.number)
-    _number_the_first(combat, action.kind)
+    _number_lone_monster(combat, action.kind)
     initiative, rolled = _initiative(ctx, profile, action.initiative)
     added = []
     die = limited(ctx.rng, MAX_STAT_BLOCK_DICE * MAX_COMBATANTS)  # Rerolls can take far more dice than were written.
@@ -91,7 +91,7 @@ def _new_id(combat: Combat) -> int:
     return combat.numbered
 
 
-def _number_the_first(combat: Combat, kind: str) -> None:
+def _number_lone_monster(combat: Combat, kind: str) -> None:
     """A lone Goblin becomes Goblin 1 when more come, so that "goblin 1-3" includes it."""
     by_name = {one.name.casefold(): one for one in combat.combatants}
     lone = by_name.get(kind.casefold())

@@ -55,7 +55,7 @@ class Declaration:
 class Condition:
     name: str
     ends_in: int | None = None
-    """A round. It ends as `anchor`'s turn comes in that round or, with none, as the round begins."""
+    """The round in which it ends: on the turn of the combatant `anchor` or, with no anchor, at its start."""
     anchor: int | None = None
     held_by: int | None = None
     """The combatant who concentrates on it."""
@@ -185,10 +185,10 @@ class Combat:
     resolving: list[int] = field(default_factory=list)
     """In a declared round, those who have yet to act."""
     helpless: list[int] = field(default_factory=list)
-    """Those who were down when the round was declared, so that an attack on them was meant."""
+    """Those who were already down when the round was declared. Attacks on them are not skipped."""
     hit: Hit | None = None
     step: int = 0
-    """Changes whenever the tracker's old buttons must stop working."""
+    """The version for stale clicks. It changes whenever the tracker's buttons must stop working."""
     numbered: int = 0
     """The last id given to a combatant."""
     story: list[Sentence] = field(default_factory=list)

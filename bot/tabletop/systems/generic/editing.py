@@ -11,12 +11,12 @@ from bot.tabletop.rules.profile import Attack
 from bot.tabletop.rules.sheet import Block, Bonus, Origin, Sheet
 from bot.tabletop.systems.generic.attacks import default_reach
 from bot.tabletop.systems.generic.draft import MAX_NOTES
-from bot.tabletop.systems.generic.parser import Reading, read
+from bot.tabletop.systems.generic.parser import ParsedSheet, read
 from bot.tabletop.systems.generic.source import MAX_TEXT_LENGTH, BadLine, cleaned, cleaned_notes
 from bot.tabletop.systems.generic.values import SLOT_NAMES
 from bot.tabletop.systems.protocol import InvalidSheet
 
-# Reading a block can make its notes a little longer than its text.
+# ParsedSheet a block can make its notes a little longer than its text.
 _MAX_NOTES_LENGTH = MAX_TEXT_LENGTH + 3_000
 
 
@@ -79,16 +79,16 @@ def editable(name: str, sheet: Sheet, room: int) -> tuple[str, int]:
     return "\n".join(lines), hidden
 
 
-def revised(name: str, old: Sheet, text: str, hidden: int) -> Reading:
+def revised(name: str, old: Sheet, text: str, hidden: int) -> ParsedSheet:
     """`text` and `hidden` are what `editable` gave, after the owner's changes."""
-    reading = read(text, over=old)
-    block = reading.sheet.block or Block()
+    parsed = read(text, over=old)
+    block = parsed.sheet.block or Block()
     hidden_notes = old.block.notes[-hidden:] if old.block and hidden else ()
     block = replace(block, notes=checked_notes(block.notes + hidden_notes))
-    sheet = replace(reading.sheet, block=block, origin=_origin(old, reading.sheet))
+    sheet = replace(parsed.sheet, block=block, origin=_origin(old, parsed.sheet))
     # The parser strips Markdown from a name, which must not count as a rename.
-    is_same_name = reading.name is None or f"Name: {reading.name}" == cleaned(f"Name: {name}")
-    return Reading(name if is_same_name else reading.name, sheet, reading.unread, [])
+    is_same_name = parsed.name is None or f"Name: {parsed.name}" == cleaned(f"Name: {name}")
+    return ParsedSheet(name if is_same_name else parsed.name, sheet, parsed.unread, [])
 
 
 def _origin(old: Sheet, new: Sheet) -> Origin:
@@ -117,14 +117,14 @@ def _round_trip(sheet: Sheet, field: str, value: Any) -> Any:
         return value
     alone = replace(sheet, block=replace(Block(), **{field: value}))
     try:
-        reading = read(write_block("Anyone", alone), over=alone)
+        parsed = read(write_block("Anyone", alone), over=alone)
     except Refusal as refusal:
         raise InvalidSheet(refusal.cause if isinstance(refusal, BadLine) else str(refusal), "block", field) from None
-    again = getattr(reading.sheet.block, field)
-    if reading.unread:
-        raise InvalidSheet(f"I cannot use “{reading.unread[0][:50]}”.", "block", field)
+    again = getattr(parsed.sheet.block, field)
+    if parsed.unread:
+        raise InvalidSheet(f"I cannot use “{parsed.unread[0][:50]}”.", "block", field)
     is_collection = isinstance(value, tuple | dict)
     is_whole = len(again) == len(value) if is_collection else again not in (None, "")
-    if not is_whole or reading.sheet.block != replace(Block(), **{field: again}):
+    if not is_whole or parsed.sheet.block != replace(Block(), **{field: again}):
         raise InvalidSheet("That holds something that a sheet cannot.", "block", field)
     return again

@@ -32,7 +32,7 @@ _SENTENCE = re.compile(r"(?<!\bft)[.!?] \w+ \w+ \w|(?<!\S)(?:\S++ ){9}")
 _PRINTED_SLOTS = pattern(r"([1-9])(?:st|nd|rd|th) level \((\d+) slots?\)")
 
 
-class Reading(NamedTuple):
+class ParsedSheet(NamedTuple):
     name: str | None
     sheet: Sheet
     unread: list[str]
@@ -40,14 +40,14 @@ class Reading(NamedTuple):
     unstated: list[Ability]
 
 
-def read(text: str, over: Sheet = _BLANK) -> Reading:
+def read(text: str, over: Sheet = _BLANK) -> ParsedSheet:
     """`over` is the sheet that the text revises. A `Refusal` names the line that is wrong."""
     draft = Draft(over)
     _Reader(Source(text), draft).run()
     if draft.is_blank:
         raise Refusal("I found no numbers to use in that. Write them as in “HP 28; AC 16; Longsword +5 1d8+3”.")
     unstated = [ability for ability in Ability if ability not in draft.numbers]
-    return Reading(draft.name, draft.sheet(), draft.unread, unstated)
+    return ParsedSheet(draft.name, draft.sheet(), draft.unread, unstated)
 
 
 class _Reader:
@@ -55,7 +55,7 @@ class _Reader:
         self._source, self._text, self._draft = source, source.text, draft
         self._at = 0
         self._in_prose = False
-        """Among a printed block's traits and actions, where "AC 10" may well be that of a web."""
+        """Inside a printed block's traits and actions, where "AC 10" may describe something else, such as a web."""
         self._unread_from: int | None = None
         """Where the current run of unparsed text began, so that a line stays one note."""
         self._searched: dict[re.Pattern[str], range] = {}

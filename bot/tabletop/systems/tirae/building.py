@@ -38,7 +38,7 @@ class Topic(StrEnum):
 
 class Question(NamedTuple):
     topic: Topic
-    owed: int
+    remaining: int
     options: dict[str, str]
     """Each with its description, if it has one."""
     takes_own_words: bool = False
@@ -46,7 +46,7 @@ class Question(NamedTuple):
 
 def next_question(sheet: Sheet) -> Question | None:
     """A new character and one who has gained a level answer the same questions."""
-    return next((question for question in _questions(sheet) if question.owed > 0), None)
+    return next((question for question in _questions(sheet) if question.remaining > 0), None)
 
 
 def spells_allowed(sheet: Sheet) -> int:
@@ -58,12 +58,12 @@ def spells_allowed(sheet: Sheet) -> int:
 
 
 def answered(sheet: Sheet, picks: Sequence[str]) -> Sheet:
-    """Fewer picks than are owed leave the question open for the rest."""
+    """Fewer picks than `remaining` leave the question open for the rest."""
     question = next_question(sheet)
     if question is None or question.topic is Topic.EQUIPMENT:
         raise Refusal("There is nothing like that to choose now.")
-    if not 0 < len(set(picks)) == len(picks) <= question.owed:
-        raise Refusal(f"Choose up to {question.owed}, and each only once.")
+    if not 0 < len(set(picks)) == len(picks) <= question.remaining:
+        raise Refusal(f"Choose up to {question.remaining}, and each only once.")
     for pick in picks:
         if pick not in question.options and not question.takes_own_words:
             raise Refusal(f"“{pick}” is not among the choices.")
@@ -121,8 +121,8 @@ def _questions(sheet: Sheet) -> Iterator[Question]:
     )
 
 
-def _closed_question(topic: Topic, owed: int, options: dict[str, str]) -> Question:
-    return Question(topic, min(owed, len(options)), options)
+def _closed_question(topic: Topic, remaining: int, options: dict[str, str]) -> Question:
+    return Question(topic, min(remaining, len(options)), options)
 
 
 def _open_question(topic: Topic, allowed: int, suggestions: Sequence[str], had: Sequence[str]) -> Question:
@@ -200,15 +200,14 @@ def modified_dice(sheet: Sheet) -> list[int]:
 
 
 def priced(sheet: Sheet, assignment: Assignment) -> Purchase:
-    """A spell die's purchase has no goods yet, since the spell is rolled only when all is taken."""
+    """A spell's purchase has no goods yet: the spell is rolled when the player confirms the whole plan."""
     dice = modified_dice(sheet)
     worth = _clamp_to_d6(sum(dice[place] for place in assignment.dice))
     if assignment.column is not Column.SPELL:
         return Purchase(assignment.column, worth, _GOODS[assignment.column][worth - 1])
-    intelligence = (
-        values.ability_modifier(sheet, Ability.INT) if outfit_of(sheet).rules.intelligence_on_spell_dice else 0
-    )
-    return Purchase(assignment.column, _clamp_to_d6(worth + intelligence), ())
+    if outfit_of(sheet).rules.intelligence_on_spell_dice:
+        worth = _clamp_to_d6(worth + values.ability_modifier(sheet, Ability.INT))
+    return Purchase(assignment.column, worth, ())
 
 
 def with_plain_kit(sheet: Sheet, rng: Rng) -> Sheet:
@@ -245,10 +244,8 @@ def _with_spell(sheet: Sheet, purchase: Purchase, face: int) -> tuple[Sheet, Pur
 def _finish_build(sheet: Sheet, goods: Sequence[str], rng: Rng) -> Sheet:
     """Hit points are rolled now, when the player can no longer go back."""
     belongings = gear.starting_belongings([*goods, *armoury.BASICS])
-    return replace(
-        sheet,
-        tirae=replace(values.career_of(sheet), belongings=belongings, hit_dice=values.roll_hit_dice(sheet, 1, rng)),
-    )
+    hit_dice = values.roll_hit_dice(sheet, 1, rng)
+    return replace(sheet, tirae=replace(values.career_of(sheet), belongings=belongings, hit_dice=hit_dice))
 
 
 def _require_equipment_step(sheet: Sheet, *, with_dice: bool) -> None:

@@ -92,7 +92,8 @@ def starting_belongings(pack: Sequence[str]) -> Belongings:
     weapons = usable_in(pack, Slot.WEAPON)
     weapon = max(weapons, key=lambda name: (WEAPONS[name].reach is not Reach.MISSILE, WEAPONS[name].size), default="")
     spare = usable_in(_without(pack, weapon), Slot.OFF_HAND)
-    off_hand = "" if _needs_both_hands(weapon) else max(spare, key=lambda item: item == SHIELD, default="")
+    best_spare = SHIELD if SHIELD in spare else next(iter(spare), "")
+    off_hand = "" if _needs_both_hands(weapon) else best_spare
     armour = max(usable_in(pack, Slot.ARMOUR), key=lambda name: ARMOUR[name], default="")
     skilled = tuple(name for name in weapons if not WEAPONS[name].simple)
     return Belongings(tuple(pack), weapon, off_hand, armour, skilled)
@@ -117,7 +118,7 @@ def added(held: Belongings, item: str) -> Belongings:
 
 
 def dropped(held: Belongings, item: str) -> Belongings:
-    """A spare goes before one that is in use."""
+    """Drops a spare before one that is in use."""
     pack = _without(held.pack, item)
     weapon = held.weapon if held.weapon in pack else ""
     off_hand = held.off_hand if held.off_hand in _without(pack, weapon) else ""

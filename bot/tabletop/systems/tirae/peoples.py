@@ -23,8 +23,8 @@ LANGUAGES = {
     "Thalethian elven": "The speech of the northern forest. Any elf understands it",
     "Wild elven": "The speech of the elves beyond the mountains. Any elf understands it",
     "Archaic elven": "What human scholars speak among themselves",
-    "Written Draconic": "Reading and writing",
-    "Written elven": "Reading and writing the living dialects",
+    "Written Draconic": "ParsedSheet and writing",
+    "Written elven": "ParsedSheet and writing the living dialects",
     "Written archaic elven": "The scholars' books. Few can read them",
 }
 

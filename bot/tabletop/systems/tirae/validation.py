@@ -42,11 +42,8 @@ def require_legal(sheet: Sheet) -> None:
 
 
 def _check_origins(sheet: Sheet, species: Species, career: Career) -> None:
-    _require(
-        career.calling is not Calling.WOODSHAPER or species is Species.ELF,
-        "calling",
-        "is woodshaper, which needs an elf",
-    )
+    if career.calling is Calling.WOODSHAPER:
+        _require(species is Species.ELF, "calling", "is woodshaper, which needs an elf")
     _require_among("homeland", [career.homeland], ["", *HOMELANDS[species]])
     _require_among("languages", career.languages, LANGUAGES)
     _require_names("past", [career.past] if career.past else [], 1)

@@ -1,1 +1,1 @@
-"""ParsedTable, rolling on and writing random tables, with no database."""
+"""Parsing, rolling on and exporting random tables."""

@@ -37,7 +37,7 @@ class Practice:
     def draw(self, rng: Rng) -> Draw:
         key, scale, drill = rng(len(KEYS)), rng(len(SCALES)), rng(len(DRILLS))
         name = list(SCALES)[scale - 1]
-        notes = min((spell(tonic, name) for tonic in KEYS[key - 1].split()), key=_accidentals)
+        notes = min((scale_notes(tonic, name) for tonic in KEYS[key - 1].split()), key=_accidentals)
         text = f"{notes[0]} {name}, {DRILLS[drill - 1]}:\n{' '.join(notes)}"
         return Draw(f"d12: {key}, d8: {scale}, d6: {drill}", text)
 
@@ -46,7 +46,7 @@ class Practice:
         return [Draw(f"{label} {face}", text) for label, rows in columns.items() for face, text in enumerate(rows, 1)]
 
 
-def spell(tonic: str, scale: str) -> list[str]:
+def scale_notes(tonic: str, scale: str) -> list[str]:
     """Each degree takes its own letter, and whichever accidental brings that letter to its pitch."""
     first = _LETTERS.index(tonic[0])
     root = _SEMITONES[first] + tonic.count("♯") - tonic.count("♭")
@@ -55,7 +55,7 @@ def spell(tonic: str, scale: str) -> list[str]:
         steps = int(degree[-1]) - 1
         letter = (first + steps) % len(_LETTERS)
         shift = (root + _SEMITONES[steps] - degree.count("♭") - _SEMITONES[letter] + 6) % 12 - 6
-        notes.append(_LETTERS[letter] + "♯" * shift + "♭" * -shift)
+        notes.append(_LETTERS[letter] + ("♯" * shift if shift > 0 else "♭" * -shift))
     return notes
 
 
@@ -64,11 +64,11 @@ def _accidentals(notes: list[str]) -> tuple[int, int]:
     return max(map(len, notes)), sum(map(len, notes))
 
 
-def _even(*rows: str) -> Table:
+def _equal_weights(*rows: str) -> Table:
     return from_weights((1, text) for text in rows)
 
 
-_SLIGHT = _even(
+_MINOR_MISHAPS = _equal_weights(
     "The spell fails, and the shaman is dazed for the next round.",
     "The spell fails, and the shaman takes [1d2] damage from a nosebleed.",
     "The spell fails, and every flame nearby goes out.",
@@ -78,7 +78,7 @@ _SLIGHT = _even(
     "The spell works, but animals shun the shaman until the next dawn or dusk.",
     "The spell works, but a petty spirit makes off with one small belonging.",
 )
-_GRAVE = _even(
+_MAJOR_MISHAPS = _equal_weights(
     "The spell fails, and its force deals [2d6kh1] damage to the shaman.",
     "The spell fails, and the shaman faints for [1d4+1] rounds.",
     "The spell fails, and the shaman can cast nothing more until rested.",
@@ -88,7 +88,7 @@ _GRAVE = _even(
     "The spell works, but a hostile spirit of [1d3+1] hit dice comes through with it.",
     "The spell works, but the shaman has −2 on all saves until the next full moon.",
 )
-_DIRE = _even(
+_SEVERE_MISHAPS = _equal_weights(
     "The spell fails, and the shaman and everyone nearby take [3d6] damage. A fortitude save halves it.",
     "The spell fails, and a spirit rides the shaman's body until the next full moon. A will save each dawn ends it.",
     "The spell fails, and the shaman loses [1d3] wisdom for good.",
@@ -101,9 +101,9 @@ _DIRE = _even(
 
 BUILT_IN: dict[str, Rollable] = {
     "Music practice": Practice(),
-    "Shaman mishaps": _SLIGHT,
-    "Shaman mishaps, level 2-3": _GRAVE,
-    "Shaman mishaps, level 4+": _DIRE,
+    "Shaman mishaps": _MINOR_MISHAPS,
+    "Shaman mishaps, level 2-3": _MAJOR_MISHAPS,
+    "Shaman mishaps, level 4+": _SEVERE_MISHAPS,
 }
 
 
@@ -114,5 +114,5 @@ def spoils_spell(mishap_text: str) -> bool:
 def mishap(spell_level: int, rng: Rng) -> str:
     """Rolls the mishap of a shaman who overreaches with a spell of that level."""
     if spell_level <= 1:
-        return roll_on(_SLIGHT, rng).text
-    return roll_on(_GRAVE if spell_level <= 3 else _DIRE, rng).text
+        return roll_on(_MINOR_MISHAPS, rng).text
+    return roll_on(_MAJOR_MISHAPS if spell_level <= 3 else _SEVERE_MISHAPS, rng).text

@@ -135,7 +135,7 @@ def load_table(listing: Listing, bodies: Mapping[int, str]) -> Rollable:
 
 
 class TableRoller:
-    """For one request. It parses a table only when a roll comes to it."""
+    """For one request. It parses a table only when a roll uses it."""
 
     def __init__(self, links: TableLinks, bodies: Mapping[int, str], rng: Rng) -> None:
         """`bodies` has every table that can be reached, except the built-in ones."""
@@ -162,5 +162,5 @@ class TableRoller:
 
 
 def roll_many(links: TableLinks, bodies: Mapping[int, str], rng: Rng, listing: Listing, count: int) -> Results:
-    """The job that a worker runs."""
+    """For a worker, whose job must be a module-level function."""
     return TableRoller(links, bodies, rng).roll(listing, count)

@@ -34,7 +34,7 @@ _STARTS_AS_DICE = re.compile(r"[(0-9]*[dD][0-9%]")
 MAX_DEPTH = 10
 MAX_INSERTS = 100
 MAX_DICE = 1_000
-MAX_CHARACTERS = 3_000
+MAX_RESULT_LENGTH = 3_000
 
 TableFinder = Callable[[Rollable, str], Rollable | None]
 """Given a table and a name in one of its rows, finds the table that is meant."""
@@ -128,7 +128,7 @@ class _Expansion:
             return dice.written
         if not dice.bare:
             return str(total)
-        # The dice stay in sight, since "1d6 damage a round" may not have been meant as a roll.
+        # Show the dice too, since "1d6 damage a round" may not have been meant as a roll.
         return f"{dice.written} = {total}" if in_parentheses else f"{total} ({dice.written})"
 
     def _table_text(self, source: Rollable, reference: Reference, depth: int) -> str:
@@ -158,6 +158,6 @@ class _Expansion:
     def _count_insert(self, depth: int = 0) -> bool:
         """Returns whether the limits allow it."""
         self._inserts += 1
-        within = depth < MAX_DEPTH and self._inserts <= MAX_INSERTS and self._characters < MAX_CHARACTERS
+        within = depth < MAX_DEPTH and self._inserts <= MAX_INSERTS and self._characters < MAX_RESULT_LENGTH
         self.unfinished |= not within
         return within

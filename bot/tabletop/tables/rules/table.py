@@ -78,7 +78,7 @@ def implied_die(spans: Sequence[tuple[int, int]]) -> Die:
         return Die((highest + 1,), -1)
     if 1 < lowest <= _MAX_IMPLIED_DICE and highest / lowest in _COMMON_SIDES:
         return Die((highest // lowest,) * lowest)
-    # Ranges that stop just short of 100 have lost their last row: nobody owns a d95.
+    # Ranges that stop just short of 100 are a d100 table with its last row missing.
     is_percentile = 90 <= highest < 100 and any(low < high for low, high in spans)
     return Die((100 if is_percentile else highest,))
 

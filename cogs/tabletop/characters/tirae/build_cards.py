@@ -54,11 +54,8 @@ def _heading(character: Character, topic: Topic) -> str:
 
 
 def _start_over_button(character: Character) -> list[Control]:
-    return (
-        []
-        if is_playable(character.sheet)
-        else [button("Back to class", versioned_address(character, cards.START_OVER))]
-    )
+    id_ = versioned_address(character, cards.START_OVER)
+    return [] if is_playable(character.sheet) else [button("Back to class", id_)]
 
 
 def _question_text(character: Character, question: Question) -> str:
@@ -73,12 +70,12 @@ def _question_text(character: Character, question: Question) -> str:
             return lines(f"A {career.calling}, from where?", *speech)
         case Topic.LANGUAGES:
             known = labelled("Known", values.languages(sheet))
-            return lines(f"Your intelligence gives you **{counted(question.owed, 'more language')}**.", known)
+            return lines(f"Your intelligence gives you **{counted(question.remaining, 'more language')}**.", known)
         case Topic.SPELLS:
             noun = "divination" if career.calling is Calling.SUMMONER else "spell"
-            return lines(f"Choose **{counted(question.owed, noun)}** to know.", labelled("Known", career.spells))
+            return lines(f"Choose **{counted(question.remaining, noun)}** to know.", labelled("Known", career.spells))
         case _:
-            count = f" Choose **{question.owed}**, one at a time." if question.owed > 1 else ""
+            count = f" Choose **{question.remaining}**, one at a time." if question.remaining > 1 else ""
             return PROMPTS[question.topic] + count
 
 
@@ -86,8 +83,8 @@ def _answer_rows(character: Character, question: Question) -> list[list[Control]
     """Buttons save a tap, but only a menu has room for descriptions."""
     if any(question.options.values()):
         options = [Option(name, name, text) for name, text in question.options.items()]
-        prompt = "Choose a class" if question.topic is Topic.CALLING else f"Choose {question.owed}"
-        return [[menu(prompt, versioned_address(character, cards.ANSWER), options, max_values=question.owed)]]
+        prompt = "Choose a class" if question.topic is Topic.CALLING else f"Choose {question.remaining}"
+        return [[menu(prompt, versioned_address(character, cards.ANSWER), options, max_values=question.remaining)]]
     buttons = [
         button(name, versioned_address(character, cards.ANSWER, name), ButtonStyle.primary) for name in question.options
     ]

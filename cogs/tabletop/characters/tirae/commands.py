@@ -120,8 +120,8 @@ class TiraeCog(Feature):
 
     @app_commands.describe(xp="Outside a session: experience to add first")
     async def level(self, interaction: Interaction, xp: Amount = 0) -> None:
-        advance = await self.tirae.level(actor_of(interaction), xp)
-        await reply(interaction, play_cards.advance_card(advance))
+        level_up = await self.tirae.level(actor_of(interaction), xp)
+        await reply(interaction, play_cards.level_card(level_up))
 
     @app_commands.describe(
         divination="Study takes its level squared in days", gift="Know it at once, with a backdoor for the giver"

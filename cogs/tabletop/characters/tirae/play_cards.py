@@ -3,7 +3,7 @@
 from discord import ButtonStyle
 
 from bot.tabletop.characters.editor import RestOutcome
-from bot.tabletop.characters.tirae import Advance
+from bot.tabletop.characters.tirae import LevelUp
 from bot.tabletop.rules.sheet import Calling, Career, Character, Sheet
 from bot.tabletop.systems.protocol import Care, Cast, SpellRequest
 from bot.tabletop.systems.registry import profile_of
@@ -29,8 +29,8 @@ from cogs.tabletop.characters.tirae.cards import SPELLS, tallied
 _LABELS = {Slot.WEAPON: "In hand", Slot.OFF_HAND: "Off hand", Slot.ARMOUR: "Armour"}
 
 
-def advance_card(advance: Advance) -> Card:
-    character, before = advance
+def level_card(level_up: LevelUp) -> Card:
+    character, before = level_up
     sheet, level = character.sheet, values.career_of(character.sheet).level
     gain = f"{signed(sheet.xp - before.xp)} xp, entered by the player." if sheet.xp != before.xp else ""
     if level == values.career_of(before).level:

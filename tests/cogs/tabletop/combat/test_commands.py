@@ -183,7 +183,7 @@ async def test_undo_leaves_what_was_changed_on_the_sheet(server, host, ada, figh
         assert f"**{hp}**/28" in (await ada.slash("character sheet")).text
 
 
-async def test_leaving_the_session_for_a_while_sheds_no_wounds(server, host, ada, fight):
+async def test_leaving_and_rejoining_the_session_keeps_wounds(server, host, ada, fight):
     await ada.slash("session leave")
     await host.slash("combat damage", targets="Ash", amount="9")
     await ada.slash("session join")
@@ -258,7 +258,7 @@ async def test_a_player_who_takes_over_as_dm_still_declares_by_button(server, ho
     assert "→ attacks Orc" in text_of(trackers(server)[0])
 
 
-async def test_a_press_that_the_tracker_has_overtaken_spoils_no_story(server, host, ada, ben, faces):
+async def test_a_press_on_an_outdated_tracker_keeps_the_turns_story(server, host, ada, ben, faces):
     await create(ben, "Birch")
     await host.slash("combat start")
     await host.slash("combat add", monsters="orc", hp="5", initiative=20)
@@ -351,7 +351,7 @@ async def test_a_monsters_attacks_are_told_to_the_dm_alone(server, host, ada, be
     assert "Choose from: Scimitar, Shortbow" in (await attack(host)).text
 
 
-async def test_no_damage_is_no_test_for_a_resistance(server, host, ada, fight):
+async def test_zero_damage_reveals_no_resistance(server, host, ada, fight):
     await host.slash("combat resist", targets="goblins", type="fire", level="immune")
     await ada.slash("combat damage", targets="goblins", amount="0", type="fire")
     assert "takes 0 fire" in server.board

@@ -43,7 +43,7 @@ async def all_files(member, answer):
     return files
 
 
-async def test_members_with_no_seat_cannot_crowd_out_the_table(session, server, host, ada, ben, monkeypatch):
+async def test_members_with_no_seat_cannot_use_up_the_players_log_quota(session, server, host, ada, ben, monkeypatch):
     monkeypatch.setattr(session_log, "GUEST_QUOTA", 20_000)
     assert "no room" not in await rolled(ben, "Long", count=20)
     assert "no room" in await rolled(ben, "Long", count=20)

@@ -1,4 +1,4 @@
-"""One evening for a DM and four players, with seeded dice and a restart in mid-combat."""
+"""One session for a DM and four players, with seeded dice and a restart in mid-combat."""
 
 import re
 
@@ -42,7 +42,7 @@ async def build_warrior(member, name):
     await member.press(next(label for label in member.buttons() if "kit" in label.lower()))
 
 
-async def try_the_dm_s_controls(server, player):
+async def try_the_dms_controls(server, player):
     before = [text_of(message) for message in server.public()]
     commands = {
         "combat add": {"monsters": "dragon", "hp": "99"},
@@ -114,7 +114,7 @@ async def test_a_whole_session_from_building_characters_to_the_recap(server, ran
             await party[offered[1]].press("Parry")
             parries += 1
         if turn == 9:
-            await try_the_dm_s_controls(server, party["Dale"])
+            await try_the_dms_controls(server, party["Dale"])
             await party["Birch"].slash("cast", spell="Fireball", level=1)
             await party["Birch"].slash("combat damage", targets="foes", amount="2d6", type="fire", save="dex", dc=13)
             assert "in a fight" in (await party["Ash"].slash("character rest")).text

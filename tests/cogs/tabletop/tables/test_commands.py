@@ -231,7 +231,7 @@ async def test_a_name_that_no_row_could_use_is_refused(ada, name):
 
 async def test_a_full_quota_still_allows_replacing(ada, ben, monkeypatch):
     monkeypatch.setattr(editor, "MAX_PER_MEMBER", 1)
-    monkeypatch.setattr(editor, "MAX_CHARACTERS_PER_SERVER", 500)
+    monkeypatch.setattr(editor, "MAX_SIZE_PER_SERVER", 500)
     await upload(ada, "One", "a")
     assert "Make room" in (await upload(ada, "Two", "a")).text
     assert "Make room" in (await upload(ben, "Two", "a" * 500)).text

@@ -7,7 +7,7 @@ from tests.cogs.tabletop.tables.test_commands import create, rolled, upload
 
 
 @pytest.fixture
-async def traitor(ada):
+async def hidden_table(ada):
     await create(ada, "Traitor", "The butler", hidden=True)
 
 
@@ -15,7 +15,7 @@ def seen_by(member):
     return "\n".join(map(text_of, member.messages()))
 
 
-async def test_another_members_table_does_not_lead_to_it(traitor, ada, ben):
+async def test_another_members_table_does_not_lead_to_it(hidden_table, ada, ben):
     await create(ben, "Weather", "Rain [Traitor]")
     await rolled(ben, "Weather")
     again = await ada.press("Roll again")
@@ -25,7 +25,7 @@ async def test_another_members_table_does_not_lead_to_it(traitor, ada, ben):
         assert "butler" not in await rolled(ada, "Weather", private=private)
 
 
-async def test_the_makers_open_table_leads_to_it_only_in_private(traitor, ada, ben):
+async def test_the_makers_open_table_leads_to_it_only_in_private(hidden_table, ada, ben):
     await create(ada, "Weather", "Rain [Traitor]")
     await rolled(ben, "Weather")
     for answer in (await ada.press("Roll again"), await ada.slash("table roll", name="Weather")):
@@ -35,14 +35,14 @@ async def test_the_makers_open_table_leads_to_it_only_in_private(traitor, ada, b
     assert "butler" not in seen_by(ben)
 
 
-async def test_showing_one_shows_only_what_its_own_rows_name(traitor, ada, ben):
+async def test_showing_one_shows_only_what_its_own_rows_name(hidden_table, ada, ben):
     await create(ben, "Weather", "Rain [50x Traitor]")
     await create(ada, "Plot", "[Traitor] in [Weather]", hidden=True)
     await rolled(ada, "Plot", private=False)
     assert seen_by(ben).count("The butler") == 1
 
 
-async def test_its_name_is_as_free_to_others_as_any_other(traitor, ada, ben):
+async def test_its_name_is_as_free_to_others_as_any_other(hidden_table, ada, ben):
     assert "Saved Traitor" in (await create(ben, "Traitor", "The cook")).text
     assert "The cook" in await rolled(ben, "Traitor")
     assert "The butler" in await rolled(ada, "Traitor")
@@ -56,7 +56,7 @@ async def test_its_name_is_as_free_to_others_as_any_other(traitor, ada, ben):
     assert "The butler" in await rolled(ada, "Traitor")
 
 
-async def test_a_loop_through_it_is_not_told_and_cannot_run_away(ada, ben):
+async def test_a_loop_through_a_hidden_table_is_not_reported_and_its_roll_ends(ada, ben):
     await create(ada, "Traitor", "The butler [Weather]", hidden=True)
     await create(ada, "Road", "[Traitor]")
     saved = await create(ben, "Weather", "Rain [Road]")
@@ -67,7 +67,7 @@ async def test_a_loop_through_it_is_not_told_and_cannot_run_away(ada, ben):
     assert "makes a loop" in (await ada.press("Open to all")).text
 
 
-async def test_a_manager_deletes_it_without_learning_its_name(traitor, ada, host):
+async def test_a_manager_deletes_it_without_learning_its_name(hidden_table, ada, host):
     assert await host.suggestions("table delete", "name") == ["[Hidden 1]"]
     assert "Traitor" not in (await host.slash("table delete", name="Traiter")).text
     assert f"<@{ada.id}>" in (await host.slash("table delete", name="[Hidden 1]")).text
@@ -111,7 +111,7 @@ async def test_an_old_button_does_not_tell_that_a_table_was_hidden(ada, ben, hos
         assert "replaced or deleted" in (await member.press(label)).text
 
 
-async def test_a_private_roll_goes_to_the_dm_only_from_a_seat(traitor, server, ada, host):
+async def test_a_private_roll_goes_to_the_dm_only_from_a_seat(hidden_table, server, ada, host):
     async def dms_copy():
         await host.slash("session log")
         return (await download((await host.press("DM's copy")).messages[0])).decode()

@@ -46,7 +46,7 @@ def test_notes_that_do_not_fit_the_form_are_kept():
         (Origin.IMPORTED, "STR 18", Origin.IMPORTED),
     ],
 )
-def test_changing_scores_leaves_a_mark(before, scores, after):
+def test_changing_scores_changes_the_sheets_origin(before, scores, after):
     assert revised("Mage", replace(MAGE, origin=before), scores, 0).sheet.origin is after
 
 

@@ -39,7 +39,7 @@ def test_every_description_fits_a_menu():
 
 
 @pytest.mark.parametrize(
-    ("calling", "level", "owed"),
+    ("calling", "level", "remaining"),
     [
         ("summoner", 4, {Topic.SPELLS: 1, Topic.OBJECTS: 2, Topic.WONDERS: 2}),
         ("shaman", 1, {Topic.SPELLS: 4}),
@@ -48,12 +48,12 @@ def test_every_description_fits_a_menu():
         ("warrior", 3, {Topic.OBJECTS: 1, Topic.WONDERS: 1}),
     ],
 )
-def test_what_an_elf_gets_to_choose(calling, level, owed):
+def test_what_an_elf_gets_to_choose(calling, level, remaining):
     sheet, asked = built(calling, "elf", {"int": 13, "wis": 17}, level=level, languages=("Draconic",)), {}
     while question := building.next_question(sheet):
-        asked[question.topic] = question.owed
-        sheet = building.answered(sheet, [*question.options][: question.owed])
-    assert asked == owed
+        asked[question.topic] = question.remaining
+        sheet = building.answered(sheet, [*question.options][: question.remaining])
+    assert asked == remaining
 
 
 def test_second_level_spells_are_offered_from_level_three():

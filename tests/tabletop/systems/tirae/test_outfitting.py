@@ -31,7 +31,7 @@ def thrombo(*faces, calling=Calling.SUMMONER, **rules):
 def test_thrombo_gets_a_staff_and_three_spells(calling):
     sheet, bought = building.with_assignments(thrombo(calling=calling), THROMBOS_LOTS, Script(1, 6, 4, 2))
     assert [one.goods for one in bought] == [("Staff",), ("Comprehend languages",), (FREE_CHOICE,), ("Light",)]
-    assert building.next_question(sheet).owed == 2, "the free choice, and one for his class"
+    assert building.next_question(sheet).remaining == 2, "the free choice, and one for his class"
     assert building.answered(sheet, ["Detect magic"]).tirae.spells == ("Comprehend languages", "Light", "Detect magic")
 
 
