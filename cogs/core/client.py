@@ -14,6 +14,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.core.errors import Refusal, Unavailable
+from bot.core.stale import Seen
 from bot.matches.presenter import MatchRef
 from bot.matches.service import Matches
 from bot.servers.service import Area, Settings
@@ -50,8 +51,14 @@ class Route(NamedTuple):
     """Of the handler's arguments."""
 
     def parse(self, interaction: Interaction, texts: list[str]) -> Iterator[object]:
-        for text, type_ in zip(texts, chain(self.types, repeat(str)), strict=False):
-            yield MatchRef(server_of(interaction), int(text)) if type_ is MatchRef else type_(text)
+        pieces = iter(texts)
+        for text, type_ in zip(pieces, chain(self.types, repeat(str)), strict=False):
+            if type_ is MatchRef:
+                yield MatchRef(server_of(interaction), int(text))
+            elif type_ is Seen:
+                yield Seen(int(text), next(pieces, ""))
+            else:
+                yield text == "1" if type_ is bool else type_(text)
 
 
 class Client(commands.AutoShardedBot):
@@ -154,7 +161,9 @@ def server_of(interaction: Interaction) -> int:
 def route(name: str, *, always: bool = False) -> Callable[[Handler], Handler]:
     """Handle the controls whose id is `address(name, ...)`.
 
-    Each argument is parsed by its annotation: `str`, `int`, a `StrEnum`, or `MatchRef` for a match's id.
+    Each argument is parsed by its annotation: `str`, `int`, `bool` (1 or 0), a `StrEnum`, `MatchRef` for a match's id,
+    or `Seen`, which takes two: an id and a version.
+
     Messages outlive releases, so a route's name and arguments never change. With `always`, the route works even
     if the server has switched off the cog's area, so that a game under way can be finished.
     """
@@ -194,6 +203,8 @@ class Feature(commands.Cog):
 def _argument_types(handler: Callable[..., object]) -> list[type]:
     _, *types = (parameter.annotation for parameter in inspect.signature(handler).parameters.values())
     for type_ in types:
-        if type_ not in (str, int, MatchRef) and not (isinstance(type_, type) and issubclass(type_, StrEnum)):
+        if type_ not in (str, int, bool, MatchRef, Seen) and not (
+            isinstance(type_, type) and issubclass(type_, StrEnum)
+        ):
             raise TypeError(f"{handler.__name__} takes a {type_}, which cannot be read from a control's id")
     return types

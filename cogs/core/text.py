@@ -111,3 +111,17 @@ def bar(value: int, maximum: int) -> str:
 
 def paragraphs(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def lines_that_fit(room: int, entries: list[str]) -> list[str]:
+    taken: list[str] = []
+    for line in entries:
+        room -= len(line) + 1
+        if room < 0:
+            break
+        taken.append(line)
+    return taken

@@ -11,6 +11,7 @@ from discord import AppCommandOptionType as Option
 from discord import ComponentType, InteractionType, app_commands
 from simcord.backend import serializers
 
+from bot.core.stale import Seen
 from cogs.core.controls import address
 from tests.cogs.server import Answer
 
@@ -159,13 +160,21 @@ def control_probes(scene, member, routes):
     for name in routes:
         _, *wanted = inspect.signature(member.server.env.bot.routes[name].handler).parameters.values()
         arguments = [
-            _named(known, name, one.name.lstrip("_"), one.empty if one.default is one.empty else "")
+            _named(known, name, piece, one.empty if one.default is one.empty else "")
             for one in wanted
             if one.kind is not one.VAR_POSITIONAL
+            for piece in _pieces_of(one, name)
         ]
         id_ = address(name, *arguments, *(scene.arguments.get(one, one) for one in TAILS.get(name, ())))
         for pick in PICKS.get(name, ["1"]):
             yield Probe(name, pick, partial(_use, member, id_, str(scene.arguments.get(pick, pick))))
+
+
+def _pieces_of(parameter, route):
+    """The names of the pieces of an id that a handler's parameter is read from."""
+    if parameter.annotation is not Seen:
+        return [parameter.name.lstrip("_")]
+    return ["combat_id", "step"] if route.startswith("combat.") else ["character_id", "version"]
 
 
 async def _use(member, id_, text):

@@ -261,7 +261,7 @@ async def _load(db: Reader, actor: Actor, seen: Seen | None, permission: Permiss
     session, row = await _load_if_permitted(db, actor, seen, permission)
     if seen:
         notice = "The fight has moved on since that button, so nothing was changed."
-        require_current(seen.version, row.state.step, notice)
+        require_current(seen.version, str(row.state.step), notice)
     await _sync_with_sheets(db, session, row.state)
     return session, row
 

@@ -8,7 +8,7 @@ from bot.tabletop.calculators.magic_items.catalogue import AMMUNITION_BATCH
 from bot.tabletop.calculators.magic_items.pricing import GOLD_PER_XP, ORDINALS, Cost, Enchantment, Price, warnings_for
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, menu
-from cogs.core.text import counted, paragraphs, plain
+from cogs.core.text import counted, lines, paragraphs, plain
 
 _EDITION = "D&D 3.5"
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -52,9 +52,9 @@ def price_card(price: Price) -> Card:
     item = price.item
     title = plain(item.name)
     market = f"Market price **{_gold(price.market)} gp**"
-    plain_item = _lines(f"**Item: {_gold(price.item_gold)} gp**", *map(_cost, price.item_costs))
+    plain_item = lines(f"**Item: {_gold(price.item_gold)} gp**", *map(_cost, price.item_costs))
     if item.is_magic:
-        headline = _lines(
+        headline = lines(
             market,
             f"To make: **{_gold(price.creation_cost)} gp** and **{price.xp:,} XP**",
             f"Caster level **{price.caster_level}**",
@@ -63,7 +63,7 @@ def price_card(price: Price) -> Card:
     else:
         sections = [f"{market}, with no magic", plain_item]
     return Card(
-        paragraphs(*sections, _lines(*(f"⚠️ {plain(caution)}" for caution in warnings_for(item)))),
+        paragraphs(*sections, lines(*(f"⚠️ {plain(caution)}" for caution in warnings_for(item)))),
         # The working names every ability, so a title that would be cut can do without them.
         title=title if len(title) <= MAX_TITLE_LENGTH else plain(item.gear.name),
         colour=Colour.INFO,
@@ -72,13 +72,13 @@ def price_card(price: Price) -> Card:
 
 
 def _base(price: Price) -> str:
-    lines = [f"**Base price: {_gold(price.base)} gp**"]
+    rows = [f"**Base price: {_gold(price.base)} gp**"]
     for enchantment, ordinal in zip(price.enchantments, ORDINALS, strict=False):
         if enchantment.end.enhancement:
-            lines += _enchantment(enchantment, f"{ordinal.capitalize()} end" if price.item.gear.is_double else "Bonus")
+            rows += _enchantment(enchantment, f"{ordinal.capitalize()} end" if price.item.gear.is_double else "Bonus")
     if price.item.gear.is_ammunition and price.item.count != AMMUNITION_BATCH:
-        lines.append(f"That enchants {AMMUNITION_BATCH} pieces, so × {price.item.count}/{AMMUNITION_BATCH}")
-    return _lines(*lines)
+        rows.append(f"That enchants {AMMUNITION_BATCH} pieces, so × {price.item.count}/{AMMUNITION_BATCH}")
+    return lines(*rows)
 
 
 def _enchantment(enchantment: Enchantment, label: str) -> list[str]:
@@ -93,7 +93,7 @@ def _enchantment(enchantment: Enchantment, label: str) -> list[str]:
 
 def _working(price: Price) -> str:
     levels = ", ".join(f"{level} for {plain(cause)}" for cause, level in price.levels)
-    return _lines(
+    return lines(
         "**Working**",
         f"Market: {_gold(price.base)} + {_gold(price.item_gold)}",
         f"To make: {_gold(price.base)} ÷ 2 + {_gold(price.item_gold)}",
@@ -108,7 +108,3 @@ def _cost(cost: Cost) -> str:
 
 def _gold(amount: Decimal) -> str:
     return f"{amount.quantize(COPPER, ROUND_HALF_UP):,}".removesuffix(".00")
-
-
-def _lines(*lines: str) -> str:
-    return "\n".join(lines)

@@ -141,10 +141,6 @@ def score_cell(ability: Ability | None, score: int, system: GameSystem) -> str:
     return f"**`{label}{score:2} ({system.modifier(score):+})`**"
 
 
-def lines(*parts: str) -> str:
-    return "\n".join(filter(None, parts))
-
-
 def labelled(label: str, entries: Iterable[str]) -> str:
     text = ", ".join(entries)
     return f"**{label}:** {text}" if text else ""
@@ -256,7 +252,7 @@ def _outline(sheet: Sheet) -> str:
 
 
 def versioned_address(character: Character, route: str, *arguments: object) -> str:
-    """Its handler gets the character's id and version, and then the arguments."""
+    """Its handler gets a `Seen` of the character, and then the arguments."""
     return address(route, *seen(character), *arguments)
 
 

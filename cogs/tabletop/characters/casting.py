@@ -69,21 +69,17 @@ class CastCog(Feature):
         return suggestions(await self.editor.suggest_spells(actor_of(interaction), typed))
 
     @route(CAST_PICKED)
-    async def cast_picked(self, interaction: Interaction, character_id: int, version: str, digits: str) -> None:
-        await self._cast(interaction, Seen(character_id, version), decode_request(digits, picked(interaction)))
+    async def cast_picked(self, interaction: Interaction, shown: Seen, digits: str) -> None:
+        await self._cast(interaction, shown, decode_request(digits, picked(interaction)))
 
     @route(CAST)
-    async def cast_named(
-        self, interaction: Interaction, character_id: int, version: str, digits: str, *name: str
-    ) -> None:
-        await self._cast(interaction, Seen(character_id, version), decode_request(digits, ":".join(name)))
+    async def cast_named(self, interaction: Interaction, shown: Seen, digits: str, *name: str) -> None:
+        await self._cast(interaction, shown, decode_request(digits, ":".join(name)))
 
     @route(CAST_AT_A_RISK)
-    async def overreach(
-        self, interaction: Interaction, character_id: int, version: str, digits: str, *name: str
-    ) -> None:
+    async def overreach(self, interaction: Interaction, shown: Seen, digits: str, *name: str) -> None:
         request = decode_request(digits, ":".join(name), accepts_risk=True)
-        await self._cast(interaction, Seen(character_id, version), request)
+        await self._cast(interaction, shown, request)
 
     async def _cast(self, interaction: Interaction, shown: Seen, request: SpellRequest) -> None:
         async def redraw(notice: str) -> None:

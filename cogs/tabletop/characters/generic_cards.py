@@ -16,9 +16,9 @@ from bot.tabletop.systems.protocol import Cast, SpellRequest
 from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, menu
-from cogs.core.text import bar, bold, paragraphs, plain, signed
+from cogs.core.text import bar, bold, lines, paragraphs, plain, signed
 from cogs.tabletop.characters import cards
-from cogs.tabletop.characters.cards import labelled, lines, versioned_address
+from cogs.tabletop.characters.cards import labelled, versioned_address
 
 EDIT = "character-edit"
 COUNT = "character-count"

@@ -13,7 +13,7 @@ from bot.tabletop.rules.options import Order
 from bot.tabletop.rules.profile import Attack
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu, page_label, pager
-from cogs.core.text import at_most, bold, clip, paragraphs, plain, signed
+from cogs.core.text import at_most, bold, clip, lines_that_fit, paragraphs, plain, signed
 
 _MAX_ORDER_LENGTH, _MAX_STORY_LENGTH, _MAX_FINAL_STORY_LENGTH = 1900, 1100, 3700
 _MAX_DETAILS_ENTRY_LENGTH, _MAX_DETAILS_STORY_LENGTH = 280, 900
@@ -209,16 +209,6 @@ def _story_text(story: list[Narration], room: int) -> str:
 
 def _small_print(text: str) -> str:
     return f"\n-# {plain(text)}" if text else ""
-
-
-def lines_that_fit(room: int, lines: list[str]) -> list[str]:
-    taken: list[str] = []
-    for line in lines:
-        room -= len(line) + 1
-        if room < 0:
-            break
-        taken.append(line)
-    return taken
 
 
 def _health(one: CombatantView) -> str:

@@ -23,55 +23,47 @@ class TrackerCog(Feature):
     area = Area.SESSIONS
 
     @route("combat.next")
-    async def next_turn(self, interaction: Interaction, combat_id: int, step: int) -> None:
-        await self._press(interaction, combat_id, step, do.Next())
+    async def next_turn(self, interaction: Interaction, seen: Seen) -> None:
+        await self._press(interaction, seen, do.Next())
 
     @route("combat.back")
-    async def back(self, interaction: Interaction, combat_id: int, step: int) -> None:
-        seen = Seen(combat_id, step)
+    async def back(self, interaction: Interaction, seen: Seen) -> None:
         await self.trackers.act(interaction, lambda _: [do.Back()], seen, permission=Permission.DM)
 
     @route("combat.attack")
-    async def attack(
-        self, interaction: Interaction, combat_id: int, step: int, who: int, target: int, last: str = ""
-    ) -> None:
-        await self._press(interaction, combat_id, step, do.Strike(who, target, ends_turn=bool(last)))
+    async def attack(self, interaction: Interaction, seen: Seen, who: int, target: int, last: str = "") -> None:
+        await self._press(interaction, seen, do.Strike(who, target, ends_turn=bool(last)))
 
     @route("combat.attack_picked")
-    async def attack_picked(self, interaction: Interaction, combat_id: int, step: int, who: int, _first: str) -> None:
-        await self.attack(interaction, combat_id, step, who, int(picked(interaction)))
+    async def attack_picked(self, interaction: Interaction, seen: Seen, who: int, _first: str) -> None:
+        await self.attack(interaction, seen, who, int(picked(interaction)))
 
     @route("combat.wield")
-    async def wield(self, interaction: Interaction, combat_id: int, step: int, who: int, *weapon: str) -> None:
+    async def wield(self, interaction: Interaction, seen: Seen, who: int, *weapon: str) -> None:
         """A button names its weapon, and a menu does not."""
-        await self._press(interaction, combat_id, step, do.Wield(who, ":".join(weapon) or picked(interaction)))
+        await self._press(interaction, seen, do.Wield(who, ":".join(weapon) or picked(interaction)))
 
     @route("combat.pick_up")
-    async def pick_up(self, interaction: Interaction, combat_id: int, step: int, who: int) -> None:
-        await self._press(interaction, combat_id, step, do.PickUp(who))
+    async def pick_up(self, interaction: Interaction, seen: Seen, who: int) -> None:
+        await self._press(interaction, seen, do.PickUp(who))
 
     @route("combat.answer")
-    async def answer(self, interaction: Interaction, combat_id: int, step: int, parries: str) -> None:
-        await self._press(interaction, combat_id, step, do.AnswerHit(parries == "1"))
+    async def answer(self, interaction: Interaction, seen: Seen, parries: bool) -> None:
+        await self._press(interaction, seen, do.AnswerHit(parries))
 
     @route("combat.death_save")
-    async def death_save(self, interaction: Interaction, combat_id: int, step: int, who: int) -> None:
+    async def death_save(self, interaction: Interaction, seen: Seen, who: int) -> None:
         """A `who` of 0 stands for the presser's own character."""
-        seen = Seen(combat_id, step)
         await self.trackers.act(interaction, lambda roster: [do.DeathSave(who or roster.own().id)], seen)
 
     @route("combat.declare")
-    async def declare(
-        self, interaction: Interaction, combat_id: int, step: int, intent: Intent, target: str = ""
-    ) -> None:
+    async def declare(self, interaction: Interaction, seen: Seen, intent: Intent, target: str = "") -> None:
         declared = Declaration(intent, int(target) if target else None)
-        await self.trackers.act(
-            interaction, lambda roster: [do.Declare(roster.own().id, declared)], Seen(combat_id, step)
-        )
+        await self.trackers.act(interaction, lambda roster: [do.Declare(roster.own().id, declared)], seen)
 
     @route("combat.declare_picked")
-    async def declare_picked(self, interaction: Interaction, combat_id: int, step: int, _first: str) -> None:
-        await self.declare(interaction, combat_id, step, Intent.ATTACK, picked(interaction))
+    async def declare_picked(self, interaction: Interaction, seen: Seen, _first: str) -> None:
+        await self.declare(interaction, seen, Intent.ATTACK, picked(interaction))
 
     @route("combat.weapons")
     async def show_weapons(self, interaction: Interaction, combat_id: int, _step: str, who: str = "") -> None:
@@ -88,8 +80,8 @@ class TrackerCog(Feature):
         await self.trackers.show(interaction, self.combats.join(actor, Seen(combat_id), actor.id))
 
     @route("combat.undo")
-    async def undo(self, interaction: Interaction, combat_id: int, step: int) -> None:
-        await self.trackers.show(interaction, self.combats.undo(actor_of(interaction), Seen(combat_id, step)))
+    async def undo(self, interaction: Interaction, seen: Seen) -> None:
+        await self.trackers.show(interaction, self.combats.undo(actor_of(interaction), seen))
 
     @route("combat.details")
     async def show_details(self, interaction: Interaction, combat_id: int, number: int) -> None:
@@ -105,5 +97,5 @@ class TrackerCog(Feature):
         await self.trackers.close(interaction, tracker.session_id, answer, final_card)
         await self.trackers.show_summary(interaction, tracker.session_id)
 
-    async def _press(self, interaction: Interaction, combat_id: int, step: int, action: do.Action) -> None:
-        await self.trackers.act(interaction, lambda _: [action], Seen(combat_id, step))
+    async def _press(self, interaction: Interaction, seen: Seen, action: do.Action) -> None:
+        await self.trackers.act(interaction, lambda _: [action], seen)

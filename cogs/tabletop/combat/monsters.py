@@ -8,10 +8,10 @@ from bot.tabletop.systems.registry import profile_of
 from cogs.core.cards import Card, Colour, defer, replace, reply_privately
 from cogs.core.client import Feature, Interaction, route
 from cogs.core.controls import address, filled_in, form
-from cogs.core.text import at_most, bold, plain
+from cogs.core.text import at_most, bold, lines_that_fit, plain
 from cogs.tabletop.actor import owner_of
 from cogs.tabletop.characters.cards import refused
-from cogs.tabletop.combat.cards import attack_text, lines_that_fit
+from cogs.tabletop.combat.cards import attack_text
 
 SAVE, FIX, DELETE = "monster.save", "monster.fix", "monster.delete"
 MAX_BLOCK_LENGTH, MAX_LIST_LENGTH = 4000, 3900

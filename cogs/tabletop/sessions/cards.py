@@ -14,8 +14,7 @@ from bot.tabletop.sessions.service import Awarded, NoCharacter, Resumed, Seated,
 from bot.tabletop.systems.registry import can_level_up, profile_of, system_of
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, address, button, confirmation, menu
-from cogs.core.text import ago, bar, bold, clip, counted, listed, mention, paragraphs, plain
-from cogs.tabletop.combat.cards import lines_that_fit
+from cogs.core.text import ago, bar, bold, clip, counted, lines_that_fit, listed, mention, paragraphs, plain
 
 JOIN = "session.join"
 SWITCH = "session.switch"

@@ -231,8 +231,8 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
         await self._send_log(interaction, LogPart(session_id, with_secrets=True), cards.log_file)
 
     @route(cards.LOG_PART)
-    async def log_part(self, interaction: Interaction, session_id: int, secrets: str, number: int, after: int) -> None:
-        part = LogPart(session_id, secrets == "1", number, after)
+    async def log_part(self, interaction: Interaction, session_id: int, secrets: bool, number: int, after: int) -> None:
+        part = LogPart(session_id, secrets, number, after)
         await self._send_log(interaction, part, cards.log_file)
 
     @route(cards.JOIN)

@@ -49,9 +49,9 @@ class TableCog(Feature):
         await reply(interaction, cards.results(rolled), private=rolled.private)
 
     @route(cards.ROLL)
-    async def roll_by_button(self, interaction: Interaction, table_id: int, count: int, private: str) -> None:
+    async def roll_by_button(self, interaction: Interaction, table_id: int, count: int, private: bool) -> None:
         # A public button passes None, so that the roll is still private if it can reach a hidden table.
-        rolled = await self._roll(interaction, table_id, count, True if private == "1" else None)
+        rolled = await self._roll(interaction, table_id, count, True if private else None)
         await reply(interaction, cards.results(rolled, interaction.user.id), private=rolled.private)
 
     async def _roll(self, interaction: Interaction, which: str | int, count: int, private: bool | None) -> Rolled:
@@ -125,8 +125,8 @@ class TableCog(Feature):
         await self._show(interaction, table_id, number)
 
     @route(cards.HIDE)
-    async def hide(self, interaction: Interaction, table_id: int, hidden: str, number: int) -> None:
-        await self.table_editor.set_hidden(_user_of(interaction), table_id, hidden == "1")
+    async def hide(self, interaction: Interaction, table_id: int, hidden: bool, number: int) -> None:
+        await self.table_editor.set_hidden(_user_of(interaction), table_id, hidden)
         await self._show(interaction, table_id, number)
 
     async def _show(self, interaction: Interaction, which: str | int, number: int) -> None:

@@ -19,8 +19,8 @@ from bot.tabletop.systems.tirae.system import TIRAE
 from bot.tabletop.systems.tirae.values import is_playable
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import Option, button, menu
-from cogs.core.text import counted, listed, paragraphs, plain, signed
-from cogs.tabletop.characters.cards import labelled, lines, new_character, versioned_address
+from cogs.core.text import counted, lines, listed, paragraphs, plain, signed
+from cogs.tabletop.characters.cards import labelled, new_character, versioned_address
 from cogs.tabletop.characters.tirae import cards
 
 BUTTONS_IN_A_ROW = 3

@@ -18,8 +18,8 @@ from bot.tabletop.systems.tirae.peoples import TRAITS
 from bot.tabletop.systems.tirae.values import Breakdown, is_playable
 from cogs.core.cards import Card, Control
 from cogs.core.controls import address, button
-from cogs.core.text import at_most, bar, paragraphs, plain, signed
-from cogs.tabletop.characters.cards import dice_faces, labelled, lines, scores_card
+from cogs.core.text import at_most, bar, lines, paragraphs, plain, signed
+from cogs.tabletop.characters.cards import dice_faces, labelled, scores_card
 
 CONTINUE = "tirae.continue"
 ANSWER = "tirae.answer"

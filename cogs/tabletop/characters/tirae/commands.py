@@ -110,13 +110,12 @@ class TiraeCog(Feature):
         await reply(interaction, play_cards.equipped_card(*equipped), private=True)
 
     @route(cards.EQUIP)
-    async def equip_picked(self, interaction: Interaction, character_id: int, version: str, slot: Slot) -> None:
-        request = GearRequest({slot: picked(interaction)})
-        await self._change_gear(interaction, Seen(character_id, version), request)
+    async def equip_picked(self, interaction: Interaction, shown: Seen, slot: Slot) -> None:
+        await self._change_gear(interaction, shown, GearRequest({slot: picked(interaction)}))
 
     @route(cards.PICK_UP)
-    async def pick_up(self, interaction: Interaction, character_id: int, version: str, *item: str) -> None:
-        await self._change_gear(interaction, Seen(character_id, version), GearRequest(add=":".join(item)))
+    async def pick_up(self, interaction: Interaction, shown: Seen, *item: str) -> None:
+        await self._change_gear(interaction, shown, GearRequest(add=":".join(item)))
 
     @app_commands.describe(xp="Outside a session: experience to add first")
     async def level(self, interaction: Interaction, xp: Amount = 0) -> None:
@@ -132,14 +131,12 @@ class TiraeCog(Feature):
         await reply(interaction, play_cards.study_card(character, spell))
 
     @route(cards.PREPARE)
-    async def prepare(self, interaction: Interaction, character_id: int, version: str) -> None:
-        shown = Seen(character_id, version)
+    async def prepare(self, interaction: Interaction, shown: Seen) -> None:
         change = self.tirae.prepare(actor_of(interaction), shown, picked(interaction))
         await self._change_spellbook(interaction, shown, change)
 
     @route(cards.UNPREPARE)
-    async def unprepare(self, interaction: Interaction, character_id: int, version: str) -> None:
-        shown = Seen(character_id, version)
+    async def unprepare(self, interaction: Interaction, shown: Seen) -> None:
         await self._change_spellbook(interaction, shown, self.tirae.unprepare(actor_of(interaction), shown))
 
     @route(cards.CONTINUE)
@@ -147,26 +144,25 @@ class TiraeCog(Feature):
         await self._show(interaction, await self._own(interaction, character_id))
 
     @route(cards.ANSWER)
-    async def answer(self, interaction: Interaction, character_id: int, version: str, pick: str = "") -> None:
-        shown, picks = Seen(character_id, version), [pick] if pick else all_picked(interaction)
+    async def answer(self, interaction: Interaction, shown: Seen, pick: str = "") -> None:
+        picks = [pick] if pick else all_picked(interaction)
         await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
 
     @route(cards.ASK_OWN_WORDS)
-    async def ask_own_words(self, interaction: Interaction, character_id: int, version: str, topic: Topic) -> None:
-        await self._own(interaction, character_id)
-        id_, prompt = address(cards.OWN_WORDS, character_id, version), build_cards.PROMPTS[topic]
+    async def ask_own_words(self, interaction: Interaction, shown: Seen, topic: Topic) -> None:
+        await self._own(interaction, shown.id)
+        id_, prompt = address(cards.OWN_WORDS, *shown), build_cards.PROMPTS[topic]
         await interaction.response.send_modal(
             form(topic.title(), id_, prompt, min_length=names.MIN_LENGTH, max_length=MAX_ENTRY_LENGTH)
         )
 
     @route(cards.OWN_WORDS)
-    async def answer_in_own_words(self, interaction: Interaction, character_id: int, version: str) -> None:
-        shown, picks = Seen(character_id, version), [filled_in(interaction)]
+    async def answer_in_own_words(self, interaction: Interaction, shown: Seen) -> None:
+        picks = [filled_in(interaction)]
         await self._step(interaction, shown, self.tirae.answer(actor_of(interaction), shown, picks))
 
     @route(cards.START_OVER)
-    async def start_over(self, interaction: Interaction, character_id: int, version: str) -> None:
-        shown = Seen(character_id, version)
+    async def start_over(self, interaction: Interaction, shown: Seen) -> None:
         await self._step(interaction, shown, self.tirae.start_over(actor_of(interaction), shown))
 
     @route(cards.OUTFIT_RULES)
@@ -175,23 +171,22 @@ class TiraeCog(Feature):
         await self._show(interaction, await self._own(interaction, character_id), wanted=wanted)
 
     @route(cards.ROLL_OUTFIT)
-    async def roll_outfit(self, interaction: Interaction, character_id: int, version: str, *rules: str) -> None:
-        shown, wanted = Seen(character_id, version), build_cards.read_rules(rules)
+    async def roll_outfit(self, interaction: Interaction, shown: Seen, *rules: str) -> None:
+        wanted = build_cards.read_rules(rules)
         await self._step(interaction, shown, self.tirae.roll_equipment(actor_of(interaction), shown, wanted))
 
     @route(cards.PLAN)
-    async def plan(self, interaction: Interaction, character_id: int, version: str, plan: str) -> None:
-        character = await self._own(interaction, character_id)
-        await self._show(interaction, character, plan=Plan.read(plan) if seen(character).version == version else None)
+    async def plan(self, interaction: Interaction, shown: Seen, plan: str) -> None:
+        character = await self._own(interaction, shown.id)
+        await self._show(interaction, character, plan=Plan.read(plan) if seen(character) == shown else None)
 
     @route(cards.TAKE)
-    async def take(self, interaction: Interaction, character_id: int, version: str, plan: str) -> None:
-        shown, assignments = Seen(character_id, version), Plan.read(plan).assignments
+    async def take(self, interaction: Interaction, shown: Seen, plan: str) -> None:
+        assignments = Plan.read(plan).assignments
         await self._finish(interaction, shown, self.tirae.take_assignments(actor_of(interaction), shown, assignments))
 
     @route(cards.PLAIN_KIT)
-    async def take_plain_kit(self, interaction: Interaction, character_id: int, version: str) -> None:
-        shown = Seen(character_id, version)
+    async def take_plain_kit(self, interaction: Interaction, shown: Seen) -> None:
         await self._finish(interaction, shown, self.tirae.take_plain_kit(actor_of(interaction), shown))
 
     @route(cards.SHOW_PAGE)
@@ -219,7 +214,7 @@ class TiraeCog(Feature):
             await replace(interaction, play_cards.equipped_card(*equipped))
 
     async def _redraw(self, interaction: Interaction, shown: Seen, draw: Callable[..., Card], notice: str) -> None:
-        character = await self.tirae.get(owner_of(interaction), shown.id)
+        character = await self._own(interaction, shown.id)
         await replace(interaction, draw(character, own=True, news=notice))
 
     async def _suggest(

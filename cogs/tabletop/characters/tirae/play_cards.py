@@ -13,13 +13,12 @@ from bot.tabletop.systems.tirae.magic import Attempt, Overreach, Risk, TiraeCast
 from bot.tabletop.systems.tirae.spells import STEPS, Spell, spell_list
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import DISMISS, Option, button, menu
-from cogs.core.text import bold, counted, listed, paragraphs, plain, signed
+from cogs.core.text import bold, counted, lines, listed, paragraphs, plain, signed
 from cogs.tabletop.characters.cards import (
     CAST_AT_A_RISK,
     CAST_PICKED,
     encode_request,
     labelled,
-    lines,
     rest_title,
     versioned_address,
 )
