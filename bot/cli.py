@@ -246,14 +246,16 @@ def _check(arguments: argparse.Namespace) -> int:
 def _backup(arguments: argparse.Namespace) -> None:
     from bot.db import backups
 
-    asyncio.run(backups.backup(database := _existing(_database(arguments)), _file(arguments)))
+    database = _existing(_database(arguments))
+    asyncio.run(backups.backup(database, _file(arguments)))
     print(f"Backed up {display_address(database)} to {arguments.file}.")
 
 
 def _restore(arguments: argparse.Namespace) -> None:
     from bot.db import backups
 
-    asyncio.run(backups.restore(_existing(_file(arguments)), database := _database(arguments)))
+    file, database = _existing(_file(arguments)), _database(arguments)
+    asyncio.run(backups.restore(file, database))
     print(f"Restored {display_address(database)} from {arguments.file}.")
 
 

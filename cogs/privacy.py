@@ -98,8 +98,7 @@ class PrivacyCog(Feature):
     @Feature.listener()
     async def on_ready(self) -> None:
         """Finish the deletions that a crash interrupted."""
-        if task := asyncio.current_task():
-            self.client.gate.track(task)
+        self.client.gate.track_current_task()
         for member in await retry_until_available(self.deletion.unfinished):
             async with self._lock:
                 await retry_until_available(partial(self.deletion.resume, member, self._take_role))

@@ -136,12 +136,12 @@ async def guilds_led(db: Reader, server_id: int, member_id: int) -> list[int]:
 
 async def guilds_ending_with(db: Reader, server_id: int, member_id: int) -> set[int]:
     """Those that the member leads or led last, and that nobody else is in or is fighting for."""
-    ids = await db.column(
+    query = (
         "SELECT id FROM guilds g WHERE server_id = ? AND leader_id = ?"
         " AND NOT EXISTS (SELECT 1 FROM fighters WHERE guild_id = g.id AND owner_id <> g.leader_id)"
-        " AND NOT EXISTS (SELECT 1 FROM bouts WHERE guild_id = g.id AND result IS NULL AND owner_id <> g.leader_id)",
-        *(server_id, member_id),
+        " AND NOT EXISTS (SELECT 1 FROM bouts WHERE guild_id = g.id AND result IS NULL AND owner_id <> g.leader_id)"
     )
+    ids = await db.column(query, server_id, member_id)
     return set(ids)
 
 

@@ -1,4 +1,4 @@
-"""A lock for each id, which keeps the changes of one match or channel, and their messages, in order."""
+"""A lock for each key, such as a match, a live card or a server."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
@@ -10,15 +10,15 @@ TIMEOUT = 1.0
 
 
 class KeyedLock:
-    """Requests to Discord can overtake each other, so without it an older edit could overwrite a newer one."""
+    """Waiters get their turn in order. A key's lock is freed when nobody holds or awaits it."""
 
     def __init__(self) -> None:
         self._locks: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def enter(self, key: Hashable, on_delay: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+    async def enter(self, key: Hashable, on_delay: Callable[[], Awaitable[None]] | None = None) -> AsyncIterator[None]:
         lock = self._locks.setdefault(key, asyncio.Lock())
-        if not lock.locked():
+        if on_delay is None or not lock.locked():
             async with lock:
                 yield
             return

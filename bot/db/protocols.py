@@ -39,6 +39,11 @@ class Reader(ABC):
     async def one(self, sql: str, *values: Value) -> Row | None:
         return next(iter(await self.all(sql, *values)), None)
 
+    async def value(self, sql: str, *values: Value) -> Any | None:
+        """The first column of the first row, or `None` if there is no row."""
+        row = await self.one(sql, *values)
+        return row[0] if row else None
+
     async def column(self, sql: str, *values: Value) -> list[Any]:
         """The first column of each row."""
         return [row[0] for row in await self.all(sql, *values)]

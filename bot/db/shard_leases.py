@@ -24,9 +24,10 @@ class Lease(NamedTuple):
 
 
 async def overlapping(db: Reader, shards: list[Shard]) -> list[Lease]:
-    rows = await db.all(
+    query = (
         "SELECT shard_id, shard_count, holder, renewals, connected_at FROM shard_leases ORDER BY shard_count, shard_id"
     )
+    rows = await db.all(query)
     leases = [Lease(Shard(id_, total), *rest) for id_, total, *rest in rows]
     return [lease for lease in leases if any(map(lease.shard.overlaps, shards))]
 
@@ -40,9 +41,8 @@ async def replace(tx: Transaction, old: Iterable[Lease], new: Iterable[Lease]) -
 
 async def renew(tx: Transaction, holder: int, connected_at: int | None) -> int:
     """Returns how many shards the holder still has."""
-    await tx.run(
-        "UPDATE shard_leases SET renewals = renewals + 1, connected_at = ? WHERE holder = ?", connected_at, holder
-    )
+    query = "UPDATE shard_leases SET renewals = renewals + 1, connected_at = ? WHERE holder = ?"
+    await tx.run(query, connected_at, holder)
     return await tx.count("SELECT COUNT(*) FROM shard_leases WHERE holder = ?", holder)
 
 

@@ -59,12 +59,12 @@ class Table:
         return await db.one(f"SELECT 1 FROM {self.name} WHERE {column} = ? LIMIT 1", id_) is not None
 
     async def servers_with(self, db: Reader, member: int) -> set[int]:
-        query, rows = f"SELECT DISTINCT server_id FROM {self.name} WHERE", list[Row]()
+        query, found = f"SELECT DISTINCT server_id FROM {self.name} WHERE", set[int]()
         for column in self.member_columns:
-            rows += await db.all(f"{query} {column} = ?", member)
+            found.update(await db.column(f"{query} {column} = ?", member))
         if self.document:
-            rows += await db.all(f"{query} {self.document} LIKE ?", f"%{member}%")
-        return {row[0] for row in rows}
+            found.update(await db.column(f"{query} {self.document} LIKE ?", f"%{member}%"))
+        return found
 
     async def member_rows(self, db: Reader, server_id: int, member: int) -> list[Row]:
         rows: list[Row] = []
@@ -87,7 +87,7 @@ class Table:
             await tx.run(f"DELETE FROM {self.name} WHERE {self.personal}", member)
 
     async def documents(self, db: Reader, server_id: int, containing: str = "") -> dict[int, str]:
-        """By key."""
+        """The `document` of each of the server's rows, by key."""
         if not self.document:
             return {}
         query = f"SELECT {self.key}, {self.document} FROM {self.name} WHERE server_id = ? AND {self.document} LIKE ?"

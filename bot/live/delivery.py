@@ -1,14 +1,15 @@
 """Where a message goes, how its delivery can fail, and when to try again."""
 
 import math
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from bot.core.clock import Clock
 
 MIN_RETRY_SECONDS = 5
 MAX_RETRY_SECONDS = 60
-"""For a temporary fault. Without access, the waits grow without limit."""
+"""The longest wait after a temporary fault. Without access, the waits grow without limit."""
 NO_ACCESS_SECONDS = 3600
 """How long a match that holds gold or fighters waits for access. One try is made at just that time."""
 GIVE_UP_SECONDS = 7 * 24 * 3600
@@ -28,7 +29,7 @@ class LiveRef(NamedTuple):
 
     kind: str
     id: int
-    """Of what the card shows."""
+    """The id of the fight or session that the card shows."""
     server_id: int
     channel_id: int
 
@@ -37,7 +38,7 @@ class LiveRow(NamedTuple):
     ref: LiveRef
     message_id: int | None
     changes: int
-    """How many are not shown yet."""
+    """How many changes are not shown yet."""
     changed_at: int
     """When the first of those was made."""
 
@@ -57,12 +58,7 @@ class Uneditable(NoAccess):
     """The message is in a private place that the bot cannot view. Members there can still see and use it."""
 
 
-class InServer(Protocol):
-    @property
-    def server_id(self) -> int: ...
-
-
-Key = TypeVar("Key", bound=InServer)
+Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass
@@ -109,10 +105,10 @@ class Backlog(Generic[Key]):
         now = self._clock()
         return [key for key, entry in self._entries.items() if entry.retry_at <= now]
 
-    def retry_now(self, server_id: int) -> None:
-        """For a change in the server that may have given the bot its access back."""
+    def retry_now(self, is_affected: Callable[[Key], bool]) -> None:
+        """Call it after a change that may have given the bot its access back."""
         for key, entry in self._entries.items():
-            if key.server_id == server_id and entry.lacks_access:
+            if entry.lacks_access and is_affected(key):
                 entry.retry_at = 0
 
     def lacks_access(self, key: Key, seconds: int = 0) -> bool:
@@ -121,7 +117,7 @@ class Backlog(Generic[Key]):
         return bool(entry and entry.lacks_access and self._clock() >= entry.since + seconds)
 
     def paused_at(self, key: Key) -> float:
-        """Since when the turn of a waiting board has been paused, without getting that time back."""
+        """When the turn of a waiting board was paused, or last got its lost time back."""
         return self._entries[key].paused_at
 
     def mark_resumed(self, key: Key) -> None:

@@ -2,11 +2,11 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections import OrderedDict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol
 
+from cachetools import LRUCache
 from pydantic import TypeAdapter
 
 from bot.core.redaction import Json, Redaction
@@ -34,7 +34,7 @@ class MatchJson(NamedTuple):
     opening: Json
     actions: list[Json]
     events: list[Json]
-    """A list for each action."""
+    """One list of events for each action."""
 
 
 class QuotedText(Protocol):
@@ -51,7 +51,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
     revision: ClassVar[int]
     """Increase it when the same actions and dice would give another state. Older logs are then not replayed."""
     die_sides: ClassVar[int]
-    """Of every die that the game rolls. A game with several sizes overrides `rolls` instead."""
+    """The sides of every die that the game rolls. A game with several sizes overrides `rolls` instead."""
     player_separator: ClassVar[str] = " vs "
     """Between the players' names, in suggestions and /verify."""
     thinks_slowly: ClassVar[bool] = False
@@ -59,7 +59,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
     has_picture: ClassVar[bool] = False
     """Whether its boards have a `picture`."""
     tables: ClassVar[Sequence[Table]] = ()
-    """Those that `settle` writes, unless another privacy hook has them."""
+    """The tables that `settle` writes, unless another privacy hook has them."""
     typed_fields: ClassVar[Collection[str]] = ("name",)
     """The JSON fields that hold what members type. If a match is too damaged to `redact`, all of them are erased."""
     states: TypeAdapter[State]
@@ -68,8 +68,8 @@ class MatchType(ABC, Generic[State, Action, Event]):
 
     def __init__(self, workers: Workers) -> None:
         self.workers = workers
-        self._games: OrderedDict[str | None, Game[State, Action, Event, Any]] = OrderedDict()
-        """By the hash of the ruleset, the least recently used first."""
+        self._games: LRUCache[str | None, Game[State, Action, Event, Any]] = LRUCache(MAX_CACHED_RULESETS)
+        """By the hash of the ruleset."""
 
     @abstractmethod
     def build(self, ruleset: str | None) -> Game[State, Action, Event, Any]: ...
@@ -110,15 +110,12 @@ class MatchType(ABC, Generic[State, Action, Event]):
         """The game under the ruleset that this match began with."""
         hash_ = match.ruleset_hash
         if hash_ in self._games:
-            self._games.move_to_end(hash_)
             return self._games[hash_]
         if hash_:  # In a thread, since a large ruleset is slow to parse.
             game = await asyncio.to_thread(self.build, await repo.ruleset(db, match.server_id, hash_))
         else:
             game = self.build(None)
         self._games[hash_] = game
-        if len(self._games) > MAX_CACHED_RULESETS:
-            self._games.popitem(last=False)
         return game
 
     def is_ready(self, state: State) -> bool:
@@ -155,7 +152,7 @@ class MatchType(ABC, Generic[State, Action, Event]):
         return {}
 
     async def ratings(self, db: Reader, match: MatchRef, state: State) -> dict[int, Rated]:
-        """By player, if the board of this state shows any."""
+        """The ratings by player, if the board of this state shows any."""
         return {}
 
     async def settlement_mismatch(self, db: Reader, match: MatchRef, game: Any, state: State) -> str | None:

@@ -1,7 +1,7 @@
 """Matches of any game, their logs, and the rulesets that they began with. States and actions are opaque here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import NamedTuple
 
 from bot.db.protocols import CONTAINS, Reader, Transaction, Value, containing
@@ -60,14 +60,12 @@ class LogRow(NamedTuple):
     dice: str
 
 
-_NAMES = [field.name for field in fields(MatchRow)]
-_COLUMNS = ", ".join(_NAMES)
+_COLUMNS = ", ".join(field.name for field in fields(MatchRow))
 _UNSHOWN_END = "deadline IS NULL AND page <> COALESCE(shown_page, -1)"
 
 
 async def insert(tx: Transaction, match: MatchRow) -> None:
-    placeholders = ", ".join("?" * len(_NAMES))
-    await tx.run(f"INSERT INTO matches ({_COLUMNS}) VALUES ({placeholders})", *astuple(match))
+    await tx.insert("matches", **asdict(match))
 
 
 async def get(db: Reader, ref: MatchRef) -> MatchRow | None:
@@ -77,18 +75,11 @@ async def get(db: Reader, ref: MatchRef) -> MatchRow | None:
 
 async def advance(tx: Transaction, match: MatchRow, from_version: int, log: list[LogRow]) -> None:
     """If another writer has advanced from that version, the log's primary key fails the transaction."""
-    await tx.run(
-        "UPDATE matches SET state = ?, version = ?, dice_drawn = ?, deadline = ?, page = ?, ended_at = ?"
-        " WHERE id = ? AND version = ?",
-        *(match.state, match.version, match.dice_drawn, match.deadline, match.page, match.ended_at),
-        *(match.id, from_version),
-    )
+    changes = "state = ?, version = ?, dice_drawn = ?, deadline = ?, page = ?, ended_at = ?"
+    values = match.state, match.version, match.dice_drawn, match.deadline, match.page, match.ended_at
+    await tx.run(f"UPDATE matches SET {changes} WHERE id = ? AND version = ?", *values, match.id, from_version)
     for row in log:
-        await tx.run(
-            "INSERT INTO match_log (match_id, server_id, version, at, action, events, dice)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(match.id, match.server_id, *row),
-        )
+        await tx.insert("match_log", match_id=match.id, server_id=match.server_id, **row._asdict())
 
 
 async def set_deadline(tx: Transaction, match_id: int, deadline: int | None) -> None:
@@ -105,10 +96,8 @@ async def set_state(tx: Transaction, match_id: int, state: str) -> None:
 
 async def mark_called_off(tx: Transaction, match_id: int, now: int) -> None:
     """The new page is the notice, which is still to be shown."""
-    await tx.run(
-        "UPDATE matches SET called_off_at = ?, ended_at = ?, deadline = NULL, page = page + 1 WHERE id = ?",
-        *(now, now, match_id),
-    )
+    query = "UPDATE matches SET called_off_at = ?, ended_at = ?, deadline = NULL, page = page + 1 WHERE id = ?"
+    await tx.run(query, now, now, match_id)
 
 
 async def set_sequel(tx: Transaction, match_id: int, sequel_id: int) -> None:
@@ -116,18 +105,14 @@ async def set_sequel(tx: Transaction, match_id: int, sequel_id: int) -> None:
 
 
 async def mark_shown(tx: Transaction, match_id: int, page: int, placement: Placement) -> None:
-    await tx.run(
-        "UPDATE matches SET shown_page = ?, channel_id = ?, parent_id = ?, message_id = ? WHERE id = ?",
-        *(page, *placement, match_id),
-    )
+    query = "UPDATE matches SET shown_page = ?, channel_id = ?, parent_id = ?, message_id = ? WHERE id = ?"
+    await tx.run(query, page, *placement, match_id)
 
 
 async def relocate(tx: Transaction, match_id: int, place: Placement) -> None:
-    """Only while no board has been shown."""
-    await tx.run(
-        "UPDATE matches SET channel_id = ?, parent_id = ? WHERE id = ? AND shown_page IS NULL",
-        *(place.channel_id, place.parent_id, match_id),
-    )
+    """It does nothing once a board has been shown."""
+    query = "UPDATE matches SET channel_id = ?, parent_id = ? WHERE id = ? AND shown_page IS NULL"
+    await tx.run(query, place.channel_id, place.parent_id, match_id)
 
 
 async def _refs(db: Reader, condition: str, *values: Value) -> list[MatchRef]:
@@ -140,15 +125,13 @@ async def due_by(db: Reader, moment: int | None) -> list[MatchRef]:
 
 
 async def live(db: Reader, server_id: int, game: str) -> list[MatchRow]:
-    rows = await db.all(
-        f"SELECT {_COLUMNS} FROM matches WHERE deadline IS NOT NULL AND server_id = ? AND game = ?", server_id, game
-    )
+    query = f"SELECT {_COLUMNS} FROM matches WHERE deadline IS NOT NULL AND server_id = ? AND game = ?"
+    rows = await db.all(query, server_id, game)
     return [MatchRow(*row) for row in rows]
 
 
 async def next_deadline(db: Reader) -> int | None:
-    row = await db.one("SELECT deadline FROM matches WHERE deadline IS NOT NULL ORDER BY deadline LIMIT 1")
-    return row["deadline"] if row else None
+    return await db.value("SELECT deadline FROM matches WHERE deadline IS NOT NULL ORDER BY deadline LIMIT 1")
 
 
 async def with_unshown_end(db: Reader) -> list[MatchRef]:
@@ -160,9 +143,8 @@ async def every(db: Reader) -> list[MatchRef]:
 
 
 async def log(db: Reader, match_id: int) -> list[LogRow]:
-    rows = await db.all(
-        "SELECT version, at, action, events, dice FROM match_log WHERE match_id = ? ORDER BY version", match_id
-    )
+    query = "SELECT version, at, action, events, dice FROM match_log WHERE match_id = ? ORDER BY version"
+    rows = await db.all(query, match_id)
     return [LogRow(*row) for row in rows]
 
 
@@ -176,10 +158,8 @@ async def ruleset(db: Reader, server_id: int, hash_: str) -> str:
 
 
 async def insert_player(tx: Transaction, match: MatchRef, seat: int, player_id: int, name: str, name_key: str) -> None:
-    await tx.run(
-        "INSERT INTO match_players (server_id, match_id, seat, player_id, name, name_key) VALUES (?, ?, ?, ?, ?, ?)",
-        *(*match, seat, player_id, name, name_key),
-    )
+    query = "INSERT INTO match_players (server_id, match_id, seat, player_id, name, name_key) VALUES (?, ?, ?, ?, ?, ?)"
+    await tx.run(query, *match, seat, player_id, name, name_key)
 
 
 async def names_in(db: Reader, match_ids: Sequence[int]) -> dict[int, list[str]]:
@@ -210,11 +190,11 @@ async def latest_named(db: Reader, server_id: int, name_key: str, game: str | No
 
 
 async def _latest(db: Reader, game: str | None, limit: int, played: str, *values: Value) -> list[Listing]:
-    rows = await db.all(
+    query = (
         f"SELECT id, game, ended_at FROM matches WHERE id IN ({played}) AND game = COALESCE(?, game)"
-        " ORDER BY ended_at DESC, id DESC LIMIT ?",
-        *(*values, game, limit),
+        " ORDER BY ended_at DESC, id DESC LIMIT ?"
     )
+    rows = await db.all(query, *values, game, limit)
     names = await names_in(db, [row["id"] for row in rows])
     return [Listing(row["id"], row["game"], row["ended_at"], names[row["id"]]) for row in rows]
 
@@ -238,10 +218,8 @@ async def search(db: Reader, text: str, *, in_logs: bool, server_id: int | None 
     condition = f"id > ? AND id <= ? AND server_id = COALESCE(?, server_id) AND {mentions} ORDER BY id"
     found: list[MatchRef] = []
     after = 0
-    while last := await db.count(
-        "SELECT COALESCE(MAX(id), 0) FROM (SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT ?) slice",
-        *(after, _SEARCH_BATCH),
-    ):
+    end_of_batch = "SELECT COALESCE(MAX(id), 0) FROM (SELECT id FROM matches WHERE id > ? ORDER BY id LIMIT ?) slice"
+    while last := await db.count(end_of_batch, after, _SEARCH_BATCH):
         found += await _refs(db, condition, after, last, server_id, *[f"%{text}%"] * patterns)
         after = last
     return found
@@ -249,16 +227,15 @@ async def search(db: Reader, text: str, *, in_logs: bool, server_id: int | None 
 
 async def seated(db: Reader, server_id: int, member_id: int) -> set[int]:
     query = "SELECT match_id FROM match_players WHERE server_id = ? AND player_id = ?"
-    return {row[0] for row in await db.all(query, server_id, member_id)}
+    return set(await db.column(query, server_id, member_id))
 
 
 async def mentioning(db: Reader, server_id: int, member_id: int, also: Iterable[int], newer_than: int) -> list[int]:
     """Of the server's matches, it tries only the live ones, the newer ones and those in `also`."""
-    live = await db.all("SELECT id FROM matches WHERE deadline > 0 AND server_id = ?", server_id)
-    newer = await db.all("SELECT id FROM matches WHERE id > ? AND server_id = ?", newer_than, server_id)
+    live = await db.column("SELECT id FROM matches WHERE deadline > 0 AND server_id = ?", server_id)
+    newer = await db.column("SELECT id FROM matches WHERE id > ? AND server_id = ?", newer_than, server_id)
     query, patterns = f"SELECT 1 FROM matches m WHERE id = ? AND {_ANYWHERE}", [f"%{member_id}%"] * 3
-    ids = sorted({*also, *(row[0] for row in (*live, *newer))})
-    return [id_ for id_ in ids if await db.one(query, id_, *patterns)]
+    return [id_ for id_ in sorted({*also, *live, *newer}) if await db.one(query, id_, *patterns)]
 
 
 async def rewrite_states(tx: Transaction, match_id: int, opening: str, state: str) -> None:
@@ -266,19 +243,15 @@ async def rewrite_states(tx: Transaction, match_id: int, opening: str, state: st
 
 
 async def rewrite_log_entry(tx: Transaction, match_id: int, entry: LogRow) -> None:
-    await tx.run(
-        "UPDATE match_log SET action = ?, events = ? WHERE match_id = ? AND version = ?",
-        *(entry.action, entry.events, match_id, entry.version),
-    )
+    query = "UPDATE match_log SET action = ?, events = ? WHERE match_id = ? AND version = ?"
+    await tx.run(query, entry.action, entry.events, match_id, entry.version)
 
 
 async def replace_player(
     tx: Transaction, match_id: int, member_id: int, stand_in: int, name: str, name_key: str
 ) -> None:
-    await tx.run(
-        "UPDATE match_players SET player_id = ?, name = ?, name_key = ? WHERE match_id = ? AND player_id = ?",
-        *(stand_in, name, name_key, match_id, member_id),
-    )
+    query = "UPDATE match_players SET player_id = ?, name = ?, name_key = ? WHERE match_id = ? AND player_id = ?"
+    await tx.run(query, stand_in, name, name_key, match_id, member_id)
 
 
 async def stop_timers(tx: Transaction, server_id: int) -> None:

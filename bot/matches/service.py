@@ -42,7 +42,7 @@ class Matches(Service):
     _match_types: MatchTypes
 
     def __post_init__(self) -> None:
-        self._locks = KeyedLock()
+        self._locks = KeyedLock()  # Held until the board is shown, so that an older edit cannot land last.
         self.backlog: Backlog[MatchRef] = Backlog(self._clock)
         self.storage = MatchStorage(self._store, self._clock, self._randomness, self._match_types, self.backlog)
         self._display = Display(self._store, self._clock, self.storage, self.backlog)

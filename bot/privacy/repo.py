@@ -77,10 +77,8 @@ async def start_request(tx: Transaction, request_id: int) -> None:
 
 
 async def finish_request(tx: Transaction, request_id: int, status: Status, roles_left: int, now: int) -> None:
-    await tx.run(
-        "UPDATE deletion_requests SET subject_id = 0, status = ?, roles_left = ?, finished_at = ? WHERE id = ?",
-        *(status.value, roles_left, now, request_id),
-    )
+    query = "UPDATE deletion_requests SET subject_id = 0, status = ?, roles_left = ?, finished_at = ? WHERE id = ?"
+    await tx.run(query, status.value, roles_left, now, request_id)
 
 
 async def delete_requests_finished_before(tx: Transaction, moment: int) -> None:

@@ -9,13 +9,13 @@ import math
 import secrets
 from contextlib import suppress
 
-from bot.core.clock import SYSTEM_TIMER, Clock, Timer
+from bot.core.clock import SYSTEM_TIMER, Timer
 from bot.core.errors import Fatal, Unavailable
 from bot.db import shard_leases
 from bot.db.protocols import Reader, Transaction
 from bot.db.schema import NO_SERVER
 from bot.db.shard_leases import Lease, Shard
-from bot.db.store import Store
+from bot.db.store import Service
 
 log = logging.getLogger(__name__)
 
@@ -34,16 +34,15 @@ UNSHARED_RENEW_SECONDS = 30
 """SQLite's lock keeps other processes out, so there a renewal only records that the bot was connected."""
 
 
-class ShardLease:
-    def __init__(self, store: Store, clock: Clock, timer: Timer = SYSTEM_TIMER) -> None:
-        self._store = store
-        self._clock = clock
-        self._timer = timer
+class ShardLease(Service):
+    _timer: Timer = SYSTEM_TIMER
+
+    def __post_init__(self) -> None:
         self._holder = secrets.randbits(62)
         self._shards: list[Shard] = []
         self._is_shared = False
         self._valid_until = -math.inf
-        self._renewed_at = clock()
+        self._renewed_at = self._clock()
         self.connected_at: int | None = None
         """When these shards were last connected to Discord, through this process or the one before it."""
         self.is_lost = False

@@ -24,12 +24,11 @@ async def postpone(tx: Transaction, server_id: int, until: int | None, *, if_at:
 
 
 async def due_by(db: Reader, moment: int) -> list[int]:
-    return [row[0] for row in await db.all("SELECT server_id FROM wakeups WHERE at <= ? ORDER BY at", moment)]
+    return await db.column("SELECT server_id FROM wakeups WHERE at <= ? ORDER BY at", moment)
 
 
 async def next_wakeup(db: Reader) -> int | None:
-    row = await db.one("SELECT at FROM wakeups ORDER BY at LIMIT 1")
-    return row["at"] if row else None
+    return await db.value("SELECT at FROM wakeups ORDER BY at LIMIT 1")
 
 
 async def add_item(tx: Transaction, server_id: int, document: str) -> None:

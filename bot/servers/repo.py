@@ -4,34 +4,19 @@ from bot.db.protocols import Reader, Transaction
 
 
 async def get_settings(db: Reader, server_id: int) -> str | None:
-    row = await db.one("SELECT document FROM settings WHERE server_id = ?", server_id)
-    return row["document"] if row else None
+    return await db.value("SELECT document FROM settings WHERE server_id = ?", server_id)
 
 
 async def put_settings(tx: Transaction, server_id: int, document: str) -> None:
-    await tx.run(
-        "INSERT INTO settings VALUES (?, ?) ON CONFLICT (server_id) DO UPDATE SET document = excluded.document",
-        server_id,
-        document,
-    )
+    await tx.upsert("settings", ["server_id"], server_id=server_id, document=document)
 
 
 async def get_payload(db: Reader, digest: str) -> str | None:
-    row = await db.one("SELECT body FROM long_texts WHERE digest = ? LIMIT 1", digest)
-    return row["body"] if row else None
+    return await db.value("SELECT body FROM long_texts WHERE digest = ? LIMIT 1", digest)
 
 
 async def put_payload(tx: Transaction, user_id: int, digest: str, body: str, now: int) -> None:
-    await tx.run(
-        """
-        INSERT INTO long_texts (digest, user_id, body, kept_at) VALUES (?, ?, ?, ?)
-        ON CONFLICT (digest, user_id) DO UPDATE SET kept_at = excluded.kept_at
-        """,
-        digest,
-        user_id,
-        body,
-        now,
-    )
+    await tx.upsert("long_texts", ["digest", "user_id"], digest=digest, user_id=user_id, body=body, kept_at=now)
 
 
 async def delete_payloads_before(tx: Transaction, moment: int) -> None:
@@ -39,16 +24,9 @@ async def delete_payloads_before(tx: Transaction, moment: int) -> None:
 
 
 async def keep_newest_payloads(tx: Transaction, user_id: int, count: int, *, besides: str) -> None:
-    await tx.run(
-        """
-        DELETE FROM long_texts WHERE user_id = ? AND digest NOT IN
-            (SELECT digest FROM long_texts WHERE user_id = ? AND digest <> ? ORDER BY kept_at DESC LIMIT ?)
-        """,
-        user_id,
-        user_id,
-        besides,
-        count,
-    )
+    newest = "SELECT digest FROM long_texts WHERE user_id = ? AND digest <> ? ORDER BY kept_at DESC LIMIT ?"
+    query = f"DELETE FROM long_texts WHERE user_id = ? AND digest NOT IN ({newest})"
+    await tx.run(query, user_id, user_id, besides, count)
 
 
 async def delete_payloads_of(tx: Transaction, user_id: int) -> None:

@@ -10,7 +10,7 @@ from bot.arena.standings.rules import Reign
 from bot.arena.standings.service import Standings
 from bot.core.paging import Page, paginate
 from bot.servers.service import Area
-from cogs.arena.routes import fight_now_button
+from cogs.arena.controls import fight_now_button
 from cogs.arena.wording import rank_text, record_text
 from cogs.core.cards import Card, Colour
 from cogs.core.client import Feature, Interaction, route, server_of

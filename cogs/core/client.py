@@ -48,7 +48,7 @@ class Route(NamedTuple):
     handler: Callable[..., Awaitable[None]]
     area: Area | None
     types: Sequence[type] = ()
-    """Of the handler's arguments."""
+    """The types of the handler's arguments."""
 
     def parse(self, interaction: Interaction, texts: list[str]) -> Iterator[object]:
         pieces = iter(texts)
@@ -111,7 +111,7 @@ class Client(commands.AutoShardedBot):
         is_member = interaction.guild_id and self.get_guild(interaction.guild_id)
         has_token = interaction.type is not discord.InteractionType.autocomplete
         if is_member and has_token and not may_post_here(interaction) and (handler := asyncio.current_task()):
-            self.gate.track(asyncio.create_task(self._catch_up(interaction, handler)))
+            self.gate.start(self._catch_up(interaction, handler))
 
     async def _catch_up(self, interaction: Interaction, handler: asyncio.Task[Any]) -> None:
         await asyncio.wait([handler])

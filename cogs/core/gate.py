@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import Counter
+from collections.abc import Coroutine
 from datetime import datetime
 from typing import Any, cast
 
@@ -30,15 +31,21 @@ class Gate:
             log.debug("%s", describe_interaction(interaction))
         if self.closed:
             raise Refusal("I am restarting. Try again in a moment; nothing is lost.")
-        if task := asyncio.current_task():
-            self.track(task)
+        self.track_current_task()
         current_requester.set(Requester(interaction.guild_id, interaction.user.id))
         if self._rate_limit:
             is_autocomplete = interaction.type is discord.InteractionType.autocomplete
             self._rate_limit.count(interaction.user.id, discord.utils.utcnow(), is_autocomplete=is_autocomplete)
 
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
+        """Run it in the background. `close` waits for it."""
+        self.track(asyncio.create_task(work))
+
+    def track_current_task(self) -> None:
+        if task := asyncio.current_task():
+            self.track(task)
+
     def track(self, task: asyncio.Task[Any]) -> None:
-        """Have `close` wait for this task."""
         self._running.add(task)
         task.add_done_callback(self._running.discard)
 
@@ -53,7 +60,7 @@ class Gate:
 
 
 def describe_interaction(interaction: discord.Interaction[Any]) -> str:
-    """For the log. It leaves out whatever the member typed."""
+    """Names the command or control for the log. It leaves out whatever the member typed."""
     route = cast(dict[str, str], interaction.data).get("custom_id", "").partition(":")[0]
     what = f"/{interaction.command.qualified_name}" if interaction.command else f"control {route}"
     return f"{what} in server {interaction.guild_id}" if interaction.guild_id else f"{what} in a direct message"

@@ -16,6 +16,7 @@ from bot.core.errors import Unavailable
 from bot.core.locks import KeyedLock
 from bot.live.delivery import LiveRef, LiveRow, Placement, Undelivered
 from bot.live.service import OVERDUE_SECONDS, LiveMessages
+from bot.matches.service import Matches
 from bot.scheduler.service import Job, Scheduler, ServerFilter
 from cogs.core.cards import Card, awaits_reply, reply, reply_privately
 from cogs.core.client import Feature, Interaction
@@ -29,7 +30,7 @@ class CardKind(NamedTuple):
     moves: bool = False
     """It is one message, which a new post replaces. Otherwise any copy that a member uses is edited."""
     remembered: bool = False
-    """The copy that was last edited is kept track of, for changes that come with no interaction."""
+    """Store which copy was last edited, for changes that come with no interaction."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ IN_PLACE = Update()
 
 class LiveCardsCog(Feature):
     live_messages: LiveMessages
+    matches: Matches
     scheduler: Scheduler
 
     def __post_init__(self) -> None:
@@ -89,7 +91,8 @@ class LiveCardsCog(Feature):
     async def on_access_changed(
         self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
     ) -> None:
-        self.live_messages.backlog.retry_now(changed.guild.id)
+        for backlog in (self.live_messages.backlog, self.matches.backlog):
+            backlog.retry_now(lambda ref: ref.server_id == changed.guild.id)
 
     async def show(
         self,
@@ -130,9 +133,8 @@ class LiveCardsCog(Feature):
         return [ref for ref in self._pending if ref not in backlog] + backlog.due()
 
     async def _retry(self, ref: LiveRef) -> None:
-        writer = MessageWriter(self.client.messages)
-        async with self.locks.enter(ref, writer.defer):
-            await self._draw_pending(ref, writer)
+        async with self.locks.enter(ref):
+            await self._draw_pending(ref, MessageWriter(self.client.messages))
 
     async def _draw_pending(self, ref: LiveRef, writer: MessageWriter, *, unlinked: bool = False) -> None:
         update = self._pending.pop(ref, None)
@@ -198,7 +200,7 @@ async def _retire(writer: MessageWriter, message: LiveMessage, update: Update) -
 
 
 async def _acknowledge(writer: MessageWriter, ref: LiveRef) -> None:
-    """For an interaction that the card has not answered. A member who heard nothing would repeat the command."""
+    """Answer the interaction if the card has not. A member who heard nothing would repeat the command."""
     interaction = writer.interaction
     assert interaction
     if interaction.message:

@@ -7,6 +7,7 @@ private channel or thread that the bot cannot view. When a token fails, it goes 
 import asyncio
 import hashlib
 import logging
+import math
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 import discord
+from cachetools import TTLCache
 
 from bot.live.delivery import NoAccess, Placement, Undelivered
 from cogs.core.cards import Card, awaits_reply, defer, reply, without_controls
@@ -93,8 +95,8 @@ class Messages:
     """The shards that have just connected. Their servers are all marked unavailable until Discord has sent them."""
     unconfirmed: dict[int, float] = field(default_factory=dict)
     """By nonce, when a post failed in a way that leaves open whether Discord took it."""
-    _tokens: dict[int, Token] = field(default_factory=dict)
-    """By message, oldest first."""
+    _tokens: TTLCache[int, Token] = field(default_factory=lambda: TTLCache(math.inf, TOKEN_LIFE.total_seconds()))
+    """By message id."""
 
     def is_unavailable(self, server_id: int) -> bool:
         """Whether the bot has been removed from the server, or the server is in an outage."""
@@ -102,9 +104,6 @@ class Messages:
         return server is None or (server.unavailable and server.shard_id not in self.starting_shards)
 
     def keep_token(self, interaction: AnyInteraction, message_id: int, *, is_follow_up: bool = False) -> None:
-        self.drop_token(message_id)
-        while (oldest := next(iter(self._tokens.values()), None)) and not oldest.is_fresh:
-            self.drop_token(oldest.message_id)
         self._tokens[message_id] = Token(interaction, message_id, is_follow_up)
 
     def keep_click_token(self, click: AnyInteraction, message_id: int | None) -> bool:
@@ -125,7 +124,9 @@ class Messages:
         self._tokens.pop(message_id or 0, None)
 
     def drop_tokens_in(self, server_id: int) -> None:
-        self._tokens = {id_: token for id_, token in self._tokens.items() if token.interaction.guild_id != server_id}
+        for token in list(self._tokens.values()):
+            if token.interaction.guild_id == server_id:
+                self.drop_token(token.message_id)
 
 
 class _EditLimit(Undelivered):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 import discord
+from cachetools import LRUCache
 
 from bot.live.delivery import Placement
 from cogs.core.failures import UNDELIVERED
@@ -39,22 +40,21 @@ class Places:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         # Discord cannot be asked about a deleted channel or thread, so what it last said is kept here.
-        self._public_threads: dict[int, None] = {}
-        self._deleted_channels: dict[int, Audience] = {}
+        self._public_threads: LRUCache[int, bool] = LRUCache(MAX_REMEMBERED)
+        self._deleted_channels: LRUCache[int, Audience] = LRUCache(MAX_REMEMBERED)
 
     def remember_public_thread(self, thread_id: int) -> None:
-        _remember(self._public_threads, thread_id, None)
+        self._public_threads[thread_id] = True
 
     def remember_deleted(self, channel: discord.abc.GuildChannel) -> None:
-        _remember(self._deleted_channels, channel.id, audience_of(channel))
+        self._deleted_channels[channel.id] = audience_of(channel)
 
     async def public_parent(self, place: Placement) -> int | None:
         """The channel of a public thread, which has the same viewers. `None` for any other place."""
-        if place.parent_id and place.channel_id not in self._public_threads:
+        thread_id = place.channel_id
+        if place.parent_id and thread_id not in self._public_threads:
             try:
-                thread = self._client.get_channel(place.channel_id) or await self._client.fetch_channel(
-                    place.channel_id
-                )
+                thread = self._client.get_channel(thread_id) or await self._client.fetch_channel(thread_id)
             except UNDELIVERED:
                 return None
             if not (isinstance(thread, discord.Thread) and thread.type in PUBLIC_THREADS):
@@ -77,7 +77,7 @@ class Places:
         return bool(audience and channel and audience.includes(audience_of(channel)))
 
     async def may_view(self, interaction: discord.Interaction[Any], place: Placement) -> bool:
-        """For the interaction's member. A private thread counts only if the interaction comes from inside it."""
+        """Whether the interaction's member can view the place. For a private thread, they must be in it now."""
         if interaction.channel_id == place.channel_id:
             return True
         channel_id = await self._permissions_channel_id(place)
@@ -107,12 +107,6 @@ class Places:
         return channel if isinstance(channel, discord.abc.GuildChannel) else None
 
 
-def _remember(memory: dict[int, Any], id_: int, value: object) -> None:
-    memory[id_] = value
-    if len(memory) > MAX_REMEMBERED:
-        del memory[next(iter(memory))]
-
-
 def may_post(allowed: discord.Permissions, *, in_thread: bool = False) -> bool:
     return allowed.view_channel and (allowed.send_messages_in_threads if in_thread else allowed.send_messages)
 
@@ -124,7 +118,7 @@ def is_outside_thread(interaction: discord.Interaction[Any]) -> bool:
 
 
 def may_post_here(interaction: discord.Interaction[Any]) -> bool:
-    """Without the interaction's token, which needs no permission."""
+    """Whether the bot can post here without the interaction's token, which needs no permission."""
     in_thread = isinstance(interaction.channel, discord.Thread)
     return may_post(interaction.app_permissions, in_thread=in_thread) and not is_outside_thread(interaction)
 

@@ -1,6 +1,5 @@
 """Has the scheduler run the timers of matches, and gives turns back the time for which Discord was out of reach."""
 
-import asyncio
 import logging
 from dataclasses import replace
 
@@ -41,26 +40,17 @@ class MatchTimerCog(Feature):
     @Feature.listener("on_guild_available")
     async def on_server_back(self, server: discord.Guild) -> None:
         """This runs for every server at each start, so only one that was lost may cost a query."""
-        self.matches.backlog.retry_now(server.id)
+        self.matches.backlog.retry_now(lambda ref: ref.server_id == server.id)
         if lost_at := self._server_lost_at.pop(server.id, None):
-            if task := asyncio.current_task():
-                self.client.gate.track(task)
+            self.client.gate.track_current_task()
             log.info("Server %s is back.", server.id)
             await self._restart_turns(lambda id_: id_ == server.id, discord.utils.utcnow().timestamp() - lost_at)
-
-    @Feature.listener("on_guild_channel_update")
-    @Feature.listener("on_guild_role_update")
-    @Feature.listener("on_member_update")
-    async def on_access_changed(
-        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
-    ) -> None:
-        self.matches.backlog.retry_now(changed.guild.id)
 
     async def _restart_turns(self, serves: ServerFilter, away: float, restarted: bool = False) -> None:
         """The boards are redrawn in the background, so that the shard's timers need not wait for them."""
         boards = await self.match_timers.restart_turns(serves, away, restarted=restarted)
         if not self.client.gate.closed:  # Otherwise the next start redraws them.
-            self.client.gate.track(asyncio.create_task(self.match_timers.redraw(boards, self._presenter)))
+            self.client.gate.start(self.match_timers.redraw(boards, self._presenter))
 
     def _presenter(self) -> BoardPresenter:
         return BoardPresenter(self.client.boards)

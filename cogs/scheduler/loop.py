@@ -1,11 +1,8 @@
 """The loop that drives the scheduler, but only for the shards that members can reach."""
 
-import asyncio
 import logging
 import math
 import time
-from collections.abc import Coroutine
-from typing import Any
 
 import discord
 from discord.ext import tasks
@@ -68,7 +65,7 @@ class SchedulerCog(Feature):
             if heartbeat.silent_seconds(self.client, shard_id) < time.perf_counter() - since:
                 log.info("Shard %s answers again.", shard_id)
                 del self._silent_since[shard_id]
-                self._start(self.on_shard_back(shard_id))
+                self.client.gate.start(self.on_shard_back(shard_id))
 
     async def _claim_due(self) -> None:
         by_shard: dict[int, list[Task]] = {}
@@ -78,12 +75,12 @@ class SchedulerCog(Feature):
         try:
             for task in await self.scheduler.claim_due(self._serves):
                 if task.server_id is None:
-                    self._start(self.scheduler.run(task))
+                    self.client.gate.start(self.scheduler.run(task))
                 else:
                     by_shard.setdefault(self._shard(task.server_id), []).append(task)
         finally:
             for shard_id, due in by_shard.items():
-                self._start(self._run_if_alive(shard_id, due))
+                self.client.gate.start(self._run_if_alive(shard_id, due))
 
     async def _run_if_alive(self, shard_id: int, due: list[Task]) -> None:
         """A deadline counts only once the connection is known to have been alive after it."""
@@ -94,7 +91,7 @@ class SchedulerCog(Feature):
             self._silent_since[shard_id] = asked_at
         for task in due:
             if shard_id in self._online and not self.client.gate.closed:
-                self._start(self.scheduler.run(task))  # In its own task, so a slow one holds up no other.
+                self.client.gate.start(self.scheduler.run(task))  # So that a slow one holds up no other.
             else:
                 self.scheduler.release(task)
 
@@ -115,8 +112,7 @@ class SchedulerCog(Feature):
 
     @Feature.listener("on_shard_resumed")
     async def on_shard_back(self, shard_id: int) -> None:
-        if task := asyncio.current_task():
-            self.client.gate.track(task)
+        self.client.gate.track_current_task()
         self._connected.add(shard_id)
         now, last_run = _now(), self.lease.connected_at or -math.inf
         try:
@@ -129,9 +125,6 @@ class SchedulerCog(Feature):
             self._heard_at[shard_id] = now
             if shard_id in self._connected:
                 self._online.add(shard_id)
-
-    def _start(self, work: Coroutine[Any, Any, None]) -> None:
-        self.client.gate.track(asyncio.create_task(work))
 
     def _serves(self, server_id: int) -> bool:
         return self._shard(server_id) in self._online

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.servers.service import Area, Settings
-from cogs.arena.routes import fight_now_button
+from cogs.arena.controls import fight_now_button
 from cogs.core.cards import Card, Colour, replace, reply
 from cogs.core.client import Feature, Interaction, Topic, route
 from cogs.core.controls import Option, menu, picked

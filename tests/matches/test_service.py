@@ -185,6 +185,7 @@ async def test_a_fight_keeps_the_rules_that_it_began_with(arena, standard_rules,
 
 async def test_only_the_latest_rulesets_stay_in_memory(arena, standard_rules, monkeypatch):
     monkeypatch.setattr(match_type, "MAX_CACHED_RULESETS", 2)
+    arena.restart()
     built, refs = [], []
     for edition in range(4):
         standard_rules.source = f"{SOURCE}\n# {edition}"

@@ -53,7 +53,8 @@ async def check_servers(client: discord.Client, report: Report) -> None:
     # Not fetch_guilds: its objects drop the bot's permissions.
     servers = await client.http.get_guilds(MAX_SERVERS, with_counts=False)
     if not servers:
-        return report.note("Servers", f"The bot is in none yet. Invite it with {invite}")
+        report.note("Servers", f"The bot is in none yet. Invite it with {invite}")
+        return
     held = [(server["name"], discord.Permissions(int(server["permissions"]))) for server in servers]
     short = [f"{name!r} ({missing})" for name, has in held if (missing := missing_permissions(NEEDED, has))]
     if short:
@@ -63,4 +64,3 @@ async def check_servers(client: discord.Client, report: Report) -> None:
         report.ok("Servers", f"The bot has the permissions that it needs in {len(held)} of {len(held)}.")
     if without := sum(1 for _, has in held if missing_permissions(OPTIONAL, has)):
         report.note("Servers", f"It lacks Manage Roles in {without}, so gives no ping role or roles by rank there.")
-    return None

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 import discord
 
@@ -33,19 +34,21 @@ async def check_channel(client: discord.Client, channel_id: int, report: Report,
         channel = await client.fetch_channel(channel_id)
     except discord.NotFound:
         remedy = "Turn on Developer Mode in Discord, right-click the channel, and choose Copy Channel ID."
-        return report.problem("Channel", f"There is no channel {channel_id}.", remedy)
+        report.problem("Channel", f"There is no channel {channel_id}.", remedy)
+        return
     except discord.Forbidden:
         remedy = "Invite it to that server and give it View Channel there. In a private thread, mention it."
-        return report.problem("Channel", "The bot cannot see it.", remedy)
+        report.problem("Channel", "The bot cannot see it.", remedy)
+        return
     if not isinstance(channel, Channel):
-        return report.problem("Channel", "It is not a server's channel for messages.", "Name a text channel.")
+        report.problem("Channel", "It is not a server's channel for messages.", "Name a text channel.")
+        return
     await _check_permissions(client, channel, report)
     posting = asyncio.create_task(_TestMessages(client, channel, report, workers).run())
     try:
         await asyncio.shield(posting)
     finally:
         await posting  # After Ctrl-C too. A post that was cut off could arrive, and then nobody would remove it.
-    return None
 
 
 async def _check_permissions(client: discord.Client, channel: Channel, report: Report) -> None:
@@ -67,23 +70,24 @@ async def _check_permissions(client: discord.Client, channel: Channel, report: R
         report.ok("Channel", f"The bot has the permissions that it needs in #{channel.name}.")
 
 
+@dataclass
 class _TestMessages:
-    def __init__(self, client: discord.Client, channel: Channel, report: Report, workers: Workers) -> None:
-        self._client = client
-        self._workers = workers
-        self._channel = channel
-        self._report = report
-        self._posted: list[discord.Message] = []
-        self._card: discord.Message | None = None
-        self._picture_message: discord.Message | None = None
-        self._thread: discord.Thread | None = None
+    _client: discord.Client
+    _channel: Channel
+    _report: Report
+    _workers: Workers
+    _posted: list[discord.Message] = field(default_factory=list)
+    _card: discord.Message | None = None
+    _picture_message: discord.Message | None = None
+    _thread: discord.Thread | None = None
 
     async def run(self) -> None:
         sending = "Send Messages in Threads" if isinstance(self._channel, discord.Thread) else "Send Messages"
         try:
             await self._step("Card", self._post_card, sending)
             if not self._card:
-                return self._report.note("Channel", "Without a card, no other kind of message was tried.")
+                self._report.note("Channel", "Without a card, no other kind of message was tried.")
+                return
             await self._step("Text with a file", self._post_file, "Attach Files")
             await self._step("Picture", self._post_picture, "Attach Files")
             if self._picture_message:
@@ -94,7 +98,6 @@ class _TestMessages:
                 self._report.note("Thread", "Not tried, since only a text channel can have one.")
         finally:
             await self._clean_up()
-        return None
 
     async def _step(self, subject: str, attempt: Callable[[], Awaitable[None]], permission: str) -> None:
         try:

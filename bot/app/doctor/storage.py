@@ -38,28 +38,34 @@ async def check_backups(config: Config, report: Report) -> None:
     address, folder = config.database, config.daily_backup_folder
     if not folder:
         advice = "Use your PostgreSQL host's, or set backup_folder." if config.backups_kept else "backups_kept is 0."
-        return report.note("Backups", f"The bot takes none. {advice}")
+        report.note("Backups", f"The bot takes none. {advice}")
+        return
     if not (nearest := _nearest_writable(folder)):
-        return report.problem("Backups", f"This user cannot write to {folder}.", "Allow it, or set backup_folder.")
+        report.problem("Backups", f"This user cannot write to {folder}.", "Allow it, or set backup_folder.")
+        return
     try:
         if _exists(address):
             daily_backups.require_disk_space(address, nearest)
     except StoreError as error:
-        return report.problem("Backups", str(error))
+        report.problem("Backups", str(error))
+        return
     if not (files := daily_backups.existing(address, folder)):
-        return report.note("Backups", f"There are none in {folder} yet. The bot takes one as it starts.")
+        report.note("Backups", f"There are none in {folder} yet. The bot takes one as it starts.")
+        return
     try:
         if not await _checked_version(files[0]):
             raise StoreError(f"{files[0]} is empty.")
     except StoreError as error:
-        return report.problem("Backups", str(error), "Delete that file, and take one now with `critfizzle backup`.")
+        report.problem("Backups", str(error), "Delete that file, and take one now with `critfizzle backup`.")
+        return
     if not (is_postgres(address) or _exists(address)):
         remedy = f"Put it back, or run `critfizzle restore {files[0]}`. Otherwise the next start begins empty."
-        return report.problem("Backups", f"They are of a database that is no longer at {address}.", remedy)
-    if (_last_used(address) - _day_written(files[0])).days > MAX_BACKUP_AGE_DAYS:
+        report.problem("Backups", f"They are of a database that is no longer at {address}.", remedy)
+    elif (_last_used(address) - _day_written(files[0])).days > MAX_BACKUP_AGE_DAYS:
         remedy = "Start the bot, or if it is running, look in its log for why they fail."
-        return report.problem("Backups", f"The newest, {files[0]}, is out of date.", remedy)
-    return report.ok("Backups", f"{files[0]} is sound, and the newest of {len(files)}.")
+        report.problem("Backups", f"The newest, {files[0]}, is out of date.", remedy)
+    else:
+        report.ok("Backups", f"{files[0]} is sound, and the newest of {len(files)}.")
 
 
 async def _checked_version(address: Address) -> int:

@@ -34,10 +34,8 @@ async def mark_fees_paid(tx: Transaction, match_id: int) -> None:
 
 
 async def decide(tx: Transaction, match_id: int, fighter_id: int, result: str, points: int) -> None:
-    await tx.run(
-        "UPDATE bouts SET result = ?, points = ? WHERE match_id = ? AND fighter_id = ?",
-        *(result, points, match_id, fighter_id),
-    )
+    query = "UPDATE bouts SET result = ?, points = ? WHERE match_id = ? AND fighter_id = ?"
+    await tx.run(query, result, points, match_id, fighter_id)
 
 
 async def cancel(tx: Transaction, match_id: int) -> None:
@@ -49,46 +47,45 @@ async def meetings(db: Reader, server_id: int, owner_id: int, since: int, *, in_
 
     Fights under way count too, or two members could get past the limit by starting several at once.
     """
-    rivals = await db.column(
+    query = (
         "SELECT b.owner_id FROM bouts a JOIN bouts b ON b.match_id = a.match_id AND b.owner_id <> a.owner_id"
         " WHERE a.server_id = ? AND a.owner_id = ? AND a.accepted_at > ?"
-        f" AND a.{'staked_group' if in_groups else 'ranked'} = 1",
-        *(server_id, owner_id, since),
+        f" AND a.{'staked_group' if in_groups else 'ranked'} = 1"
     )
+    rivals = await db.column(query, server_id, owner_id, since)
     return Counter(rivals)
 
 
 async def last_ranked(db: Reader, server_id: int, owner_id: int) -> tuple[int, int] | None:
     """The match and fighter of a member's last finished ranked fight."""
-    row = await db.one(
+    query = (
         "SELECT match_id, fighter_id FROM bouts WHERE server_id = ? AND owner_id = ? AND ranked = 1"
-        " AND result IS NOT NULL ORDER BY accepted_at DESC, match_id DESC LIMIT 1",
-        *(server_id, owner_id),
+        " AND result IS NOT NULL ORDER BY accepted_at DESC, match_id DESC LIMIT 1"
     )
+    row = await db.one(query, server_id, owner_id)
     return (row["match_id"], row["fighter_id"]) if row else None
 
 
 async def count_decided(db: Reader, fighter: Fighter) -> int:
-    return await db.count(
-        f"SELECT COUNT(*) FROM bouts b WHERE {_DECIDED}", fighter.server_id, fighter.owner_id, fighter.id
-    )
+    query = f"SELECT COUNT(*) FROM bouts b WHERE {_DECIDED}"
+    return await db.count(query, fighter.server_id, fighter.owner_id, fighter.id)
 
 
 async def decided(db: Reader, fighter: Fighter, limit: int, offset: int) -> list[Bout]:
     """Newest first."""
-    rows = await db.all(
+    query = (
         "SELECT b.match_id, m.ended_at, b.ranked, b.result, b.points FROM bouts b JOIN matches m ON m.id = b.match_id"
-        f" WHERE {_DECIDED} ORDER BY b.accepted_at DESC, b.match_id DESC LIMIT ? OFFSET ?",
-        *(fighter.server_id, fighter.owner_id, fighter.id, limit, offset),
+        f" WHERE {_DECIDED} ORDER BY b.accepted_at DESC, b.match_id DESC LIMIT ? OFFSET ?"
     )
+    rows = await db.all(query, fighter.server_id, fighter.owner_id, fighter.id, limit, offset)
     found = []
     for match_id, ended_at, ranked, result, points in rows:
-        others = await db.all(
+        query = (
             "SELECT p.name, b.result FROM match_players p"
             " LEFT JOIN bouts b ON b.match_id = p.match_id AND b.owner_id = p.player_id"
-            " WHERE p.match_id = ? AND p.player_id <> ? ORDER BY p.seat",
-            *(match_id, fighter.owner_id),
+            " WHERE p.match_id = ? AND p.player_id <> ? ORDER BY p.seat"
         )
+        others = await db.all(query, match_id, fighter.owner_id)
         rivals = [name for name, theirs in others if theirs != ("win" if result == "win" else "loss")]
         found.append(Bout(match_id, ended_at, bool(ranked), result, points, rivals, len(others) > 1))
     return found
@@ -96,16 +93,15 @@ async def decided(db: Reader, fighter: Fighter, limit: int, offset: int) -> list
 
 async def add_vote(tx: Transaction, server_id: int, match_id: int, fighter_id: int, voter_id: int) -> int:
     """Returns how many votes the fighter has for that fight. Voting twice changes nothing."""
-    await tx.run(
-        "INSERT INTO votes VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", match_id, fighter_id, voter_id, server_id
-    )
+    query = "INSERT INTO votes VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
+    await tx.run(query, match_id, fighter_id, voter_id, server_id)
     return await tx.count("SELECT COUNT(*) FROM votes WHERE match_id = ? AND fighter_id = ?", match_id, fighter_id)
 
 
 async def ranked_under_way(db: Reader, server_id: int) -> list[int]:
     """Match ids, oldest first."""
-    return await db.column(
+    query = (
         "SELECT DISTINCT m.id FROM matches m JOIN bouts b ON b.match_id = m.id"
-        " WHERE m.deadline IS NOT NULL AND m.server_id = ? AND b.ranked = 1 ORDER BY m.id",
-        server_id,
+        " WHERE m.deadline IS NOT NULL AND m.server_id = ? AND b.ranked = 1 ORDER BY m.id"
     )
+    return await db.column(query, server_id)

@@ -99,9 +99,8 @@ async def save(tx: Transaction, fighter: Fighter) -> None:
 
 async def activate(tx: Transaction, fighter: Fighter) -> None:
     # Two statements, since the index that allows one active fighter is checked row by row.
-    await tx.run(
-        "UPDATE fighters SET active = 0 WHERE server_id = ? AND owner_id = ?", fighter.server_id, fighter.owner_id
-    )
+    query = "UPDATE fighters SET active = 0 WHERE server_id = ? AND owner_id = ?"
+    await tx.run(query, fighter.server_id, fighter.owner_id)
     await tx.run("UPDATE fighters SET active = 1 WHERE id = ?", fighter.id)
 
 

@@ -21,6 +21,7 @@ from bot.arena.venues.outbox import RankChanged, enqueue
 from bot.core import names
 from bot.core.errors import Refusal
 from bot.core.paging import Page, fetch_page
+from bot.core.stale import require_current
 from bot.core.workers.pool import Workers
 from bot.db.ids import new_id
 from bot.db.protocols import Reader, Transaction
@@ -96,14 +97,14 @@ class Fighters(Service):
     async def spend_points(
         self, server_id: int, owner_id: int, fighter_id: int, hp: int, sp: int, *, if_unspent: int | None = None
     ) -> Fighter:
-        """With `if_unspent`, buys only if the fighter has exactly that many points, so a double click buys once."""
+        """Raises `Stale` unless the fighter has `if_unspent` points, so a double click buys once."""
         async with self._store.transaction(server_id) as tx:
             fighter = await owned_fighter(tx, server_id, owner_id, fighter_id)
             rules = await self._rulesets.of(server_id)
             require_idle(fighter)
-            if if_unspent in (None, fighter.build.unspent_points):
-                fighter = replace(fighter, build=spend_points(rules, fighter.build, hp, sp))
-                await repo.save(tx, fighter)
+            require_current(if_unspent, fighter.build.unspent_points, "That button is out of date.")
+            fighter = replace(fighter, build=spend_points(rules, fighter.build, hp, sp))
+            await repo.save(tx, fighter)
         return fighter
 
     async def style(self, fighter: Fighter) -> Style:

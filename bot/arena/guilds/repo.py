@@ -19,9 +19,8 @@ async def get(db: Reader, server_id: int, guild_id: int) -> Guild | None:
 
 
 async def names(db: Reader, server_id: int) -> dict[int, str]:
-    rows = await db.all(
-        "SELECT id, name FROM guilds WHERE server_id = ? AND disbanded_at IS NULL ORDER BY name_key", server_id
-    )
+    query = "SELECT id, name FROM guilds WHERE server_id = ? AND disbanded_at IS NULL ORDER BY name_key"
+    rows = await db.all(query, server_id)
     return {row["id"]: row["name"] for row in rows}
 
 
@@ -35,10 +34,10 @@ async def fighting_for(db: Reader, guild_id: int) -> list[int]:
 
 
 async def insert(tx: Transaction, guild: Guild, name_key: str, at: int) -> None:
-    await tx.run(
-        "INSERT INTO guilds (id, server_id, name, name_key, leader_id, tithe, founded_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        *(guild.id, guild.server_id, guild.name, name_key, guild.leader_id, guild.tithe, at),
+    query = (
+        "INSERT INTO guilds (id, server_id, name, name_key, leader_id, tithe, founded_at) VALUES (?, ?, ?, ?, ?, ?, ?)"
     )
+    await tx.run(query, guild.id, guild.server_id, guild.name, name_key, guild.leader_id, guild.tithe, at)
 
 
 async def save(tx: Transaction, guild: Guild) -> None:
@@ -47,11 +46,11 @@ async def save(tx: Transaction, guild: Guild) -> None:
 
 async def count_result(tx: Transaction, match_id: int, fighter_id: int, result: str) -> None:
     """Adds a bout's result to the record of the guild that it was fought for, if any."""
-    await tx.run(
+    query = (
         "UPDATE guilds SET wins = wins + ?, losses = losses + ?"
-        " WHERE id = (SELECT guild_id FROM bouts WHERE match_id = ? AND fighter_id = ?)",
-        *(int(result == "win"), int(result == "loss"), match_id, fighter_id),
+        " WHERE id = (SELECT guild_id FROM bouts WHERE match_id = ? AND fighter_id = ?)"
     )
+    await tx.run(query, int(result == "win"), int(result == "loss"), match_id, fighter_id)
 
 
 async def disband(tx: Transaction, guild_id: int, at: int) -> None:
@@ -61,9 +60,8 @@ async def disband(tx: Transaction, guild_id: int, at: int) -> None:
 
 
 async def invite(tx: Transaction, guild: Guild, member_id: int) -> None:
-    await tx.run(
-        "INSERT INTO guild_invitations VALUES (?, ?, ?) ON CONFLICT DO NOTHING", guild.id, member_id, guild.server_id
-    )
+    query = "INSERT INTO guild_invitations VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+    await tx.run(query, guild.id, member_id, guild.server_id)
 
 
 async def use_invitation(tx: Transaction, guild_id: int, member_id: int) -> bool:

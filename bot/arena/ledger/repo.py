@@ -27,23 +27,22 @@ async def transfer(
     if amount < 0:
         payer, payee, amount = payee, payer, -amount
     for account, change in ((payer, -amount), (payee, amount)):
-        await tx.run(
+        query = (
             "INSERT INTO accounts VALUES (?, ?, ?)"
-            " ON CONFLICT (server_id, id) DO UPDATE SET balance = accounts.balance + excluded.balance",
-            *(server_id, account, change),
+            " ON CONFLICT (server_id, id) DO UPDATE SET balance = accounts.balance + excluded.balance"
         )
+        await tx.run(query, server_id, account, change)
     entry_id = new_id()
-    await tx.run(
-        "INSERT INTO ledger (id, server_id, at, payer, payee, amount, reason, match_id)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        *(entry_id, server_id, at, payer, payee, amount, reason, match_id),
+    query = (
+        "INSERT INTO ledger (id, server_id, at, payer, payee, amount, reason, match_id) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
     )
+    await tx.run(query, entry_id, server_id, at, payer, payee, amount, reason, match_id)
     if ware:
         await tx.insert("receipts", entry_id=entry_id, server_id=server_id, ware=ware)
 
 
 async def page(db: Reader, account: int, number: int) -> Page[LedgerLine]:
-    """Of an account's entries, newest first."""
+    """One page of an account's entries, newest first."""
     query = (
         "SELECT at, reason, CASE WHEN payee = ? THEN amount ELSE -amount END, ware"
         " FROM ledger LEFT JOIN receipts ON entry_id = id WHERE payer = ? OR payee = ?"
@@ -52,9 +51,8 @@ async def page(db: Reader, account: int, number: int) -> Page[LedgerLine]:
 
 
 async def balance(db: Reader, server_id: int, account: int) -> int:
-    return await db.count(
-        "SELECT COALESCE(SUM(balance), 0) FROM accounts WHERE server_id = ? AND id = ?", server_id, account
-    )
+    query = "SELECT COALESCE(SUM(balance), 0) FROM accounts WHERE server_id = ? AND id = ?"
+    return await db.count(query, server_id, account)
 
 
 async def paid_in_match(db: Reader, match_id: int) -> Counter[Flow]:
@@ -72,24 +70,23 @@ async def is_undone(db: Reader, match_id: int) -> bool:
 
 
 async def has_open_bet(db: Reader, account: int) -> bool:
-    return bool(
-        await db.one(
-            "SELECT 1 FROM ledger l JOIN matches m ON m.id = l.match_id"
-            " WHERE l.payer = ? AND l.reason = 'stake' AND m.deadline IS NOT NULL LIMIT 1",
-            account,
-        )
+    query = (
+        "SELECT 1 FROM ledger l JOIN matches m ON m.id = l.match_id"
+        " WHERE l.payer = ? AND l.reason = 'stake' AND m.deadline IS NOT NULL LIMIT 1"
     )
+    return bool(await db.one(query, account))
 
 
 async def mismatches(db: Reader) -> Sequence[Row]:
     """The server, account, balance and sum of entries, for each account in which the last two differ."""
-    return await db.all(
+    query = (
         "SELECT server_id, account, SUM(balance), SUM(change) FROM ("
         "  SELECT server_id, id AS account, balance, 0 AS change FROM accounts"
         "  UNION ALL SELECT server_id, payee, 0, amount FROM ledger"
         "  UNION ALL SELECT server_id, payer, 0, -amount FROM ledger"
         ") AS movements GROUP BY server_id, account HAVING SUM(balance) <> SUM(change)"
     )
+    return await db.all(query)
 
 
 async def size(db: Reader) -> int:

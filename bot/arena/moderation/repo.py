@@ -20,11 +20,11 @@ async def acts(db: Reader, server_id: int, member_id: int, number: int) -> Page[
 
 async def barred_until(db: Reader, server_id: int, member_id: int) -> int:
     """Falls back to a bar from before the member deleted their data, unless a host has set one since."""
-    return await db.count(
+    query = (
         "SELECT COALESCE((SELECT ends_at FROM bars WHERE server_id = ? AND member_id = ?),"
-        " (SELECT barred_until FROM departures WHERE server_id = ? AND member_hash = ?), 0)",
-        *(server_id, member_id, server_id, member_hash(server_id, member_id)),
+        " (SELECT barred_until FROM departures WHERE server_id = ? AND member_hash = ?), 0)"
     )
+    return await db.count(query, server_id, member_id, server_id, member_hash(server_id, member_id))
 
 
 async def bar(tx: Transaction, server_id: int, member_id: int, until: int) -> None:

@@ -14,6 +14,7 @@ from bot.arena.nights.schedule import DEFAULT_HOURS, NO_SCHEDULE, Schedule, Sche
 from bot.arena.nights.service import create_night, require_night
 from bot.core.clock import HOUR
 from bot.core.errors import Refusal
+from bot.core.stale import require_current
 from bot.db.protocols import Reader, Transaction
 from bot.db.store import Service
 from bot.live.delivery import Placement
@@ -109,8 +110,8 @@ class NightHost(Service):
         now = self._clock()
         async with self._store.transaction(host.server_id) as tx:
             schedule = await _require_schedule(tx, host.server_id)
-            if start != schedule.start_after(max(schedule.after, now)):
-                raise Refusal("That is no longer the next night. Look again with /host schedule.")
+            next_start = schedule.start_after(max(schedule.after, now))
+            require_current(start, next_start, "That is no longer the next night. Look again with /host schedule.")
             if (schedule.skipped == start) != skip:
                 await repo.save_schedule(tx, host.server_id, replace(schedule, skipped=start if skip else None))
                 day = datetime.fromtimestamp(start, ZoneInfo(schedule.zone))

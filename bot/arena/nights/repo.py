@@ -25,9 +25,8 @@ class Appearance(NamedTuple):
 
 
 async def _where(db: Reader, condition: str, *values: Value) -> list[Night]:
-    rows = await db.all(
-        f"SELECT id, server_id, opens_at, ends_at, reported, fight_list FROM nights WHERE {condition}", *values
-    )
+    query = f"SELECT id, server_id, opens_at, ends_at, reported, fight_list FROM nights WHERE {condition}"
+    rows = await db.all(query, *values)
     return [
         Night(id_, server_id, opens_at, ends_at, bool(reported), _FIGHT_LIST.validate_json(fights))
         for id_, server_id, opens_at, ends_at, reported, fights in rows
@@ -70,28 +69,28 @@ async def save(tx: Transaction, night: Night) -> None:
 
 async def appearances(db: Reader, night_id: int) -> list[Appearance]:
     """In the order in which the fights were called."""
-    rows = await db.all(
+    query = (
         "SELECT b.match_id, b.fighter_id, f.name, b.rank_points, b.result, b.points"
         " FROM bouts b JOIN fighters f ON f.id = b.fighter_id"
-        " WHERE b.night_id = ? AND b.ranked = 1 AND b.result IS NOT NULL ORDER BY b.match_id, b.fighter_id",
-        night_id,
+        " WHERE b.night_id = ? AND b.ranked = 1 AND b.result IS NOT NULL ORDER BY b.match_id, b.fighter_id"
     )
+    rows = await db.all(query, night_id)
     return [Appearance(*row) for row in rows]
 
 
 async def gold_moved(db: Reader, night_id: int) -> dict[str, int]:
     """By reason, in the night's decided fights."""
-    rows = await db.all(
+    query = (
         "SELECT reason, SUM(amount) FROM ledger"
-        " WHERE match_id IN (SELECT match_id FROM bouts WHERE night_id = ? AND result IS NOT NULL) GROUP BY reason",
-        night_id,
+        " WHERE match_id IN (SELECT match_id FROM bouts WHERE night_id = ? AND result IS NOT NULL) GROUP BY reason"
     )
+    rows = await db.all(query, night_id)
     return {reason: int(gold) for reason, gold in rows}
 
 
 async def schedule(db: Reader, server_id: int) -> Schedule | None:
-    row = await db.one("SELECT document FROM schedules WHERE server_id = ?", server_id)
-    return _SCHEDULE.validate_json(row["document"]) if row else None
+    document = await db.value("SELECT document FROM schedules WHERE server_id = ?", server_id)
+    return None if document is None else _SCHEDULE.validate_json(document)
 
 
 async def save_schedule(tx: Transaction, server_id: int, schedule: Schedule | None) -> None:

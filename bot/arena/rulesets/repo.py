@@ -4,13 +4,11 @@ from bot.db.protocols import Reader, Transaction
 
 
 async def imported(db: Reader, server_id: int) -> str | None:
-    row = await db.one("SELECT source FROM imported_rulesets WHERE server_id = ?", server_id)
-    return row["source"] if row else None
+    return await db.value("SELECT source FROM imported_rulesets WHERE server_id = ?", server_id)
 
 
 async def pending(db: Reader, server_id: int) -> str | None:
-    row = await db.one("SELECT source FROM pending_rulesets WHERE server_id = ?", server_id)
-    return row["source"] if row else None
+    return await db.value("SELECT source FROM pending_rulesets WHERE server_id = ?", server_id)
 
 
 async def save_pending(tx: Transaction, server_id: int, source: str) -> None:

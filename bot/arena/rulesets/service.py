@@ -15,6 +15,7 @@ from bot.arena.rulesets.comparison import Difference, differences, incompatibili
 from bot.arena.rulesets.parser import RulesetRefused, parse, source_from
 from bot.core import names
 from bot.core.errors import Refusal
+from bot.core.stale import require_current
 from bot.core.workers.pool import Workers
 from bot.db.protocols import Reader
 from bot.db.store import Store
@@ -22,6 +23,8 @@ from bot.db.store import Store
 MAX_STRANDED_NAMED = 5
 PARSE_SECONDS = 20
 FIGHTER_BATCH_SIZE = 100
+_UPLOAD_REPLACED = "Another file has been uploaded since, so nothing was changed. Import yours again."
+_RULES_CHANGED = "The rules have changed since I asked, so I left them alone. Use the command again."
 
 _in_use: WeakValueDictionary[str, Ruleset] = WeakValueDictionary()
 """Parsed rulesets by source. The references are weak, so uploads cannot make it grow."""
@@ -102,17 +105,18 @@ class Rulesets:
     async def confirm_import(self, server_id: int, old_digest: str, new_digest: str) -> None:
         source = await repo.pending(self._store.reader, server_id)
         new = await self._load_in_worker(_parse_source, source) if source else await self.version(server_id)
-        if new.digest != new_digest:
-            raise Refusal("Another file has been uploaded since, so nothing was changed. Import yours again.")
+        require_current(new_digest, new.digest, _UPLOAD_REPLACED)
         async with self._store.transaction(server_id) as tx:
-            _require_unchanged(await self._check_replacement(tx, server_id, new), old_digest)
+            old = await self._check_replacement(tx, server_id, new)
+            require_current(old_digest, old.digest, _RULES_CHANGED)
             await repo.save_imported(tx, server_id, new.source)
         self._imported[server_id] = new
         clear_ruleset_caches()
 
     async def confirm_reset(self, server_id: int, old_digest: str) -> None:
         async with self._store.transaction(server_id) as tx:
-            _require_unchanged(await self._check_replacement(tx, server_id, self.standard()), old_digest)
+            old = await self._check_replacement(tx, server_id, self.standard())
+            require_current(old_digest, old.digest, _RULES_CHANGED)
             await repo.delete_imported(tx, server_id)
         self._imported[server_id] = None
 
@@ -154,11 +158,6 @@ def _parse_file(file: str) -> tuple[str, Ruleset]:
 
 def _parse_source(source: str) -> tuple[str, Ruleset]:
     return source, parse(source)
-
-
-def _require_unchanged(in_force: RulesetVersion, old_digest: str) -> None:
-    if in_force.digest != old_digest:
-        raise Refusal("The rules have changed since I asked, so I left them alone. Use the command again.")
 
 
 def _first_names(fighter_names: list[str]) -> str:

@@ -27,10 +27,8 @@ async def season_winner(db: Reader, server_id: int, season: int, min_rivals: int
 
 async def seasons_before(db: Reader, server_id: int, season: int, limit: int) -> list[int]:
     """Newest first."""
-    return await db.column(
-        "SELECT DISTINCT season FROM ratings WHERE server_id = ? AND season < ? ORDER BY season DESC LIMIT ?",
-        *(server_id, season, limit),
-    )
+    query = "SELECT DISTINCT season FROM ratings WHERE server_id = ? AND season < ? ORDER BY season DESC LIMIT ?"
+    return await db.column(query, server_id, season, limit)
 
 
 async def save_rating(tx: Transaction, server_id: int, rating: Rating) -> None:
@@ -38,11 +36,11 @@ async def save_rating(tx: Transaction, server_id: int, rating: Rating) -> None:
 
 
 async def _reigns(db: Reader, server_id: int, order: str, limit: int) -> list[Reign]:
-    rows = await db.all(
+    query = (
         "SELECT r.id, fighter_id, began_at, ends_at, defences, last_rival_id, name"
-        f" FROM reigns r JOIN fighters f ON f.id = fighter_id WHERE r.server_id = ? ORDER BY {order} LIMIT ?",
-        *(server_id, limit),
+        f" FROM reigns r JOIN fighters f ON f.id = fighter_id WHERE r.server_id = ? ORDER BY {order} LIMIT ?"
     )
+    rows = await db.all(query, server_id, limit)
     return [Reign(*row) for row in rows]
 
 
@@ -64,8 +62,7 @@ def _without_name(row: Rating | Reign) -> dict[str, Value]:
 
 
 async def rank_role(db: Reader, server_id: int, member_id: int) -> int | None:
-    row = await db.one("SELECT role_id FROM rank_roles WHERE server_id = ? AND member_id = ?", server_id, member_id)
-    return row["role_id"] if row else None
+    return await db.value("SELECT role_id FROM rank_roles WHERE server_id = ? AND member_id = ?", server_id, member_id)
 
 
 async def save_rank_role(tx: Transaction, server_id: int, member_id: int, role_id: int | None) -> None:

@@ -19,9 +19,8 @@ class TournamentRow(NamedTuple):
 
 
 async def _where(db: Reader, condition: str, *values: Value) -> list[TournamentRow]:
-    rows = await db.all(
-        f"SELECT id, server_id, document, ended_at, winner_id FROM tournaments WHERE {condition}", *values
-    )
+    query = f"SELECT id, server_id, document, ended_at, winner_id FROM tournaments WHERE {condition}"
+    rows = await db.all(query, *values)
     return [
         TournamentRow(id_, server_id, _DOCUMENT.validate_json(document), *end)
         for id_, server_id, document, *end in rows
@@ -49,9 +48,9 @@ async def every(db: Reader) -> list[TournamentRow]:
 
 
 async def save(tx: Transaction, row: TournamentRow) -> None:
-    await tx.run(
+    query = (
         "INSERT INTO tournaments (id, server_id, document, ended_at, winner_id) VALUES (?, ?, ?, ?, ?)"
         " ON CONFLICT (id) DO UPDATE SET document = excluded.document, ended_at = excluded.ended_at,"
-        " winner_id = excluded.winner_id",
-        *(row.id, row.server_id, _DOCUMENT.dump_json(row.state).decode(), row.ended_at, row.winner_id),
+        " winner_id = excluded.winner_id"
     )
+    await tx.run(query, row.id, row.server_id, _DOCUMENT.dump_json(row.state).decode(), row.ended_at, row.winner_id)

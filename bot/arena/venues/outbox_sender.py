@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from bot.arena.moderation import repo as moderation_repo
 from bot.arena.moderation.rules import Act
@@ -30,17 +30,11 @@ from bot.scheduler import repo as scheduler_repo
 from bot.servers.service import Settings
 
 MAX_ROLE_CHANGES = 10
-"""In one delivery. A whole server's roles take a while, and its fights must not wait for them."""
+"""The limit for one delivery. A whole server's roles take a while, and its fights must not wait for them."""
 RECHECK_SECONDS = 300
 """We are not told when a message is deleted, so even a board that has not changed is edited this often."""
 
 Board = NightView | TournamentView
-
-
-class _Message(NamedTuple):
-    server_id: int
-    id: int
-    """A venue's for its board, or an outbox item's."""
 
 
 class EventPublisher(Protocol):
@@ -77,8 +71,8 @@ class OutboxSender(Service):
     def __post_init__(self) -> None:
         self._shown: dict[int, tuple[Board, int]] = {}
         """By venue, the board last shown and when to edit it anyway. It only saves requests."""
-        self._backlog: Backlog[_Message] = Backlog(self._clock, max_wait=MIN_RETRY_SECONDS)
-        """Its waits do not grow, since a fight that is called must not be late."""
+        self._backlog: Backlog[int] = Backlog(self._clock, max_wait=MIN_RETRY_SECONDS)
+        """By the id of a venue or an outbox item. The waits do not grow, since a called fight must not be late."""
         self._pictures: LatePictures[int] = LatePictures()
 
     async def deliver(self, server_id: int, publisher: EventPublisher) -> list[int]:
@@ -93,8 +87,8 @@ class OutboxSender(Service):
         await self._send(server_id, of_type(PostFight, Redraw), venues, publisher)
         finished = set()
         for venue in venues.values():
-            if not self._must_wait(server_id, venue.id):
-                with self._attempt(server_id, venue.id):
+            if not self._must_wait(venue.id):
+                with self._attempt(venue.id):
                     if await self._show_board(venue, publisher):
                         finished.add(venue.id)
         await self._send(server_id, of_type(Notice) + of_type(RankChanged)[:MAX_ROLE_CHANGES], venues, publisher)
@@ -105,35 +99,35 @@ class OutboxSender(Service):
             async with self._store.transaction(server_id) as tx:
                 await delete_venue(tx, venue_id)
             del venues[venue_id], self._shown[venue_id]
-        return self._next_deliveries(server_id, venues, unsent)
+        return self._next_deliveries(venues, unsent)
 
-    def _next_deliveries(self, server_id: int, venue_ids: Collection[int], item_ids: Collection[int]) -> list[int]:
+    def _next_deliveries(self, venue_ids: Collection[int], item_ids: Collection[int]) -> list[int]:
         now = self._clock()
         retry_at = now + MIN_RETRY_SECONDS
         times = [self._shown[id_][1] if id_ in self._shown else retry_at for id_ in venue_ids]
         times += [now + 1 for id_ in venue_ids if self._pictures.is_late(id_)]
-        return times + [max(retry_at, self._backlog.retry_at(_Message(server_id, id_))) for id_ in item_ids]
+        return times + [max(retry_at, self._backlog.retry_at(id_)) for id_ in item_ids]
 
-    def _must_wait(self, server_id: int, id_: int) -> bool:
-        return self._backlog.retry_at(_Message(server_id, id_)) > self._clock()
+    def _must_wait(self, id_: int) -> bool:
+        return self._backlog.retry_at(id_) > self._clock()
 
     @contextmanager
-    def _attempt(self, server_id: int, id_: int) -> Iterator[None]:
+    def _attempt(self, id_: int) -> Iterator[None]:
         try:
             yield
-        except Undelivered as failure:  # Never as `NoAccess`: the publisher looks for the permission without a request.
-            self._backlog.add(_Message(server_id, id_), Undelivered(failure.retry_after))
+        except Undelivered as failure:  # `NoAccess` would lengthen the waits, but checking for access costs no request.
+            self._backlog.add(id_, Undelivered(failure.retry_after))
         else:
-            self._backlog.remove(_Message(server_id, id_))
+            self._backlog.remove(id_)
 
     async def _send(
         self, server_id: int, items: list[tuple[int, OutboxItem]], venues: dict[int, Venue], publisher: EventPublisher
     ) -> None:
         for item_id, item in items:
-            if self._must_wait(server_id, item_id):
+            if self._must_wait(item_id):
                 continue
             venue = None
-            with self._attempt(server_id, item_id):
+            with self._attempt(item_id):
                 match item:
                     case PostFight():
                         venue = venues[item.venue_id]
@@ -170,9 +164,8 @@ class OutboxSender(Service):
         if (await self._matches.snapshot(ref)).shown_page is not None:
             return  # It was posted by the redraw after a restart.
         threaded = (await self._settings.of(venue.server_id)).ring_threads and not venue.parent_id
-        wants_thread = (
-            threaded and item.ring not in venue.threads and MissingPermission.THREADS not in venue.reported_permissions
-        )
+        may_create = threaded and MissingPermission.THREADS not in venue.reported_permissions
+        wants_thread = may_create and item.ring not in venue.threads
         try:
             if wants_thread and (thread_id := await publisher.create_ring_thread(venue, item.ring)):
                 venue.threads[item.ring] = thread_id
@@ -208,7 +201,7 @@ class OutboxSender(Service):
         return board.state.stage is Stage.OVER and not self._pictures.is_late(venue.id)
 
     async def _with_picture(self, venue: Venue, board: TournamentView, shown: bytes | None) -> TournamentView:
-        """It keeps the `shown` picture rather than wait, since the next fights start only after this delivery."""
+        """Keep the `shown` picture until the new one is drawn. Waiting for it would delay the next fights."""
 
         async def draw() -> bytes | None:
             with on_behalf_of(Requester(venue.server_id)):
@@ -221,7 +214,7 @@ class OutboxSender(Service):
         return replace(board, picture=shown if self._pictures.is_late(venue.id) else picture)
 
     async def _report_missing_permissions(self, server_id: int, venue: Venue | None, publisher: EventPublisher) -> None:
-        """In the hosts' log and, once for each night or tournament, to its host."""
+        """Write each in the hosts' log, and tell the host once for each night or tournament."""
         while publisher.missing_permissions:
             missing = publisher.missing_permissions.pop()
             if venue and missing in venue.reported_permissions:
@@ -233,9 +226,8 @@ class OutboxSender(Service):
                 if venue:
                     venue.reported_permissions.append(missing)
                     await save_venue(tx, venue)
-                    await enqueue(
-                        tx, server_id, Notice(venue.id, NoticeType.PERMISSION, missing.explanation, (venue.host_id,))
-                    )
+                    notice = Notice(venue.id, NoticeType.PERMISSION, missing.explanation, pings=(venue.host_id,))
+                    await enqueue(tx, server_id, notice)
 
     async def _save(self, venue: Venue, *, wake: bool = False) -> None:
         async with self._store.transaction(venue.server_id) as tx:

@@ -24,10 +24,8 @@ async def can_post(db: Reader, server_id: int, venue_id: int) -> bool:
 
 
 async def save_venue(tx: Transaction, venue: Venue) -> None:
-    await tx.run(
-        "INSERT INTO venues VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE SET document = excluded.document",
-        *(venue.id, venue.server_id, _DOCUMENT.dump_json(venue).decode()),
-    )
+    document = _DOCUMENT.dump_json(venue).decode()
+    await tx.upsert("venues", ["id"], id=venue.id, server_id=venue.server_id, document=document)
 
 
 async def delete_venue(tx: Transaction, venue_id: int) -> None:

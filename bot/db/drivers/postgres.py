@@ -10,9 +10,9 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, supp
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
-from weakref import WeakValueDictionary
 
 from bot.core.errors import Unavailable
+from bot.core.locks import KeyedLock
 from bot.db.drivers.postgres_address import Target, parse
 from bot.db.protocols import Reader, ReadSnapshot, Row, StoreError, Transaction, Value
 
@@ -23,7 +23,7 @@ except ModuleNotFoundError:
         'PostgreSQL needs the postgres extra. In the source folder, run: pip install ".[postgres]"'
     ) from None
 
-# Pools of their own, since a transaction may wait for a reader. Small hosting plans allow 20 connections in all.
+# Separate pools, since a transaction may wait for a reader. Small hosting plans allow 20 connections in all.
 WRITERS, READERS = 4, 2
 TIMEOUT = 2.0
 """Seconds to wait for a connection, or for a server's lock. Discord wants an answer within three."""
@@ -59,7 +59,7 @@ class Postgres:
         self._begin = f"{_begin(target, _WRITE_ISOLATION)}; {idle_timeout}"
         self._pools = (writers, readers)
         self._writers = writers
-        self._server_locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._server_locks = KeyedLock()
         self.reader = _PooledReader(readers, target)
 
     @classmethod
@@ -82,9 +82,8 @@ class Postgres:
     @asynccontextmanager
     async def transaction(self, server_id: int) -> AsyncIterator[Transaction]:
         # Our own tasks queue here, so that one busy server cannot fill the pool with waiting connections.
-        server_lock = self._server_locks.setdefault(server_id, asyncio.Lock())
         async with (
-            server_lock,
+            self._server_locks.enter(server_id),
             _acquire(self._writers) as connection,
             _locked_transaction(connection, self._begin, server_id, TIMEOUT) as tx,
         ):

@@ -96,7 +96,8 @@ class Sqlite:
                 return
 
     async def _save_as(self, copy: Path) -> None:
-        (draft := copy.with_name(f"{copy.name}-draft")).touch(0o600, exist_ok=False)
+        draft = copy.with_name(f"{copy.name}-draft")
+        draft.touch(0o600, exist_ok=False)
         try:
             with closing(sqlite3.connect(draft, check_same_thread=False)) as target:
                 await self._read_connection.backup(target)

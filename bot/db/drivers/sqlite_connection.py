@@ -6,11 +6,11 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
-from weakref import WeakValueDictionary
 
 import aiosqlite
 
 from bot.core.errors import Unavailable
+from bot.core.locks import KeyedLock
 from bot.db.drivers.sqlite_files import FileGuard
 from bot.db.protocols import Reader, Row, Transaction, Value
 
@@ -82,7 +82,7 @@ class Writer:
         self.connection = connection
         self._guard = guard
         self._lock = asyncio.Lock()
-        self._server_locks: WeakValueDictionary[int | None, asyncio.Lock] = WeakValueDictionary()
+        self._server_locks = KeyedLock()
         self._queued = 0
         self._shared_commit: asyncio.Task[None] | None = None
         self._last_outage: Unavailable | None = None
@@ -91,7 +91,7 @@ class Writer:
     async def transaction(self, server_id: int | None) -> AsyncIterator[Transaction]:
         """Exits only once the commit is on disk. The same server's next transaction waits until then."""
         known_outage = self._last_outage
-        async with self._server_locks.setdefault(server_id, asyncio.Lock()):
+        async with self._server_locks.enter(server_id):
             await self._acquire_lock()
             try:
                 # Fail fast after an outage, or each queued transaction would wait out the same timeout.

@@ -8,9 +8,9 @@ from bot.core import names
 from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.servers.service import Area
+from cogs.arena.controls import CHOOSE_BET
 from cogs.arena.duels.cards import OPEN_SLIP, bet_buttons, headline
 from cogs.arena.duels.scoreboard import odds
-from cogs.arena.routes import CHOOSE_BET
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of

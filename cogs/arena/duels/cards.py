@@ -9,6 +9,7 @@ from bot.arena.rules.state import CompetitionKind, Ending, EndingKind, Phase, Ra
 from bot.arena.rules.view import FighterView, FightView
 from bot.matches.game import is_computer
 from bot.matches.presenter import Snapshot
+from cogs.arena.controls import BRACKET, FIGHT_NOW, IMPROVE, PAIR_ME, REPLAY, SHOP, VOTE
 from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.pickers import move_button
 from cogs.arena.duels.scoreboard import (
@@ -24,7 +25,6 @@ from cogs.arena.duels.scoreboard import (
     victory_speeches,
     winnings,
 )
-from cogs.arena.routes import BRACKET, FIGHT_NOW, IMPROVE, PAIR_ME, REPLAY, SHOP, VOTE
 from cogs.arena.wording import conditions_text, move_text
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import address, button

@@ -20,7 +20,7 @@ from bot.matches.game import is_computer
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from bot.servers.service import Area, Settings
-from cogs.arena.autocomplete import ArenaSuggestions
+from cogs.arena.controls import ArenaSuggestions
 from cogs.arena.duels.bets import MAX_STAKE, BetCog
 from cogs.arena.duels.controls import ask_to_quit
 from cogs.arena.duels.joining import Accept, Challenge, JoinCog, Spar

@@ -63,31 +63,31 @@ class DuelCog(GameCog):
     @route("duel.cast")
     async def open_spells(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self._look(interaction, ref, step)
+            match = await self.matches.snapshot(ref, interaction.user.id, step)
             await open_privately(interaction, match, pickers.spell_picker(match))
 
     @route("duel.item")
     async def open_items(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self._look(interaction, ref, step)
+            match = await self.matches.snapshot(ref, interaction.user.id, step)
             await open_privately(interaction, match, pickers.item_picker(match))
 
     @route("duel.backup")
     async def change_backup(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self._look(interaction, ref, step)
+            match = await self.matches.snapshot(ref, interaction.user.id, step)
             await replace(interaction, pickers.spell_picker(match, pickers.decode(picked(interaction))))
 
     @route("duel.status")
     async def show_status(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self._look(interaction, ref, step)
+            match = await self.matches.snapshot(ref, interaction.user.id, step)
             await reply_privately(interaction, pickers.status_card(match))
 
     @route("duel.pose")
     async def ask_pose(self, interaction: Interaction, ref: MatchRef, step: int) -> None:
         async with playing(self.matches, interaction, ref):
-            match = await self._look(interaction, ref, step)
+            match = await self.matches.snapshot(ref, interaction.user.id, step)
             id_, current = control_id(match, "posed"), match.view.secrets.pose
             label = "What does your fighter say or do?"
             dialog = form("Strike a pose", id_, label, max_length=MAX_POSE_LENGTH, value=current)
@@ -122,10 +122,6 @@ class DuelCog(GameCog):
         receipt = Card("Here it is.") if here else Card("Your fight is in another channel.", rows=[board_link(match)])
         await self.matches.show(ref, BoardPresenter(self.client.boards, interaction, receipt, post_here=here))
 
-    async def _look(self, interaction: Interaction, ref: MatchRef, step: int) -> Snapshot[FightView]:
-        """The match as the member sees it. Call it inside `playing`, which answers a stale click."""
-        return await self.matches.snapshot(ref, interaction.user.id, step)
-
     async def _choose(self, interaction: Interaction, ref: MatchRef, step: int, move: Move) -> None:
         member = interaction.user.id
 
@@ -140,7 +136,7 @@ class DuelCog(GameCog):
     async def _aim(self, interaction: Interaction, ref: MatchRef, step: int, move: Move) -> None:
         """Asks for a target only if there is a choice."""
         async with playing(self.matches, interaction, ref):
-            match = await self._look(interaction, ref, step)
+            match = await self.matches.snapshot(ref, interaction.user.id, step)
             targets = pickers.targets(match.view, move)
             if len(targets) > 1:
                 await open_privately(interaction, match, pickers.target_picker(match, move))

@@ -22,7 +22,7 @@ from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef, Snapshot
 from bot.matches.service import Matches
 from bot.servers.service import Area, Settings
-from cogs.arena.routes import FIGHT_NOW, fight_now_button
+from cogs.arena.controls import FIGHT_NOW, fight_now_button
 from cogs.arena.venues import signup
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour, replace, reply_privately
@@ -44,13 +44,13 @@ _FLAGS = {
 CLASSES_PER_ROW = 3
 NAMES_OFFERED = 3
 GIVEN_NAMES = (
-    *("Arden", "Bryn", "Corvo", "Dagny", "Edda", "Fenn", "Garrick", "Hesper", "Ilse", "Joss", "Kestrel", "Lio"),
-    *("Maren", "Nox", "Orla", "Pell", "Quill", "Runa", "Sabe", "Tamsin", "Ulric", "Vesna", "Wren", "Yara"),
-)
+    "Arden", "Bryn", "Corvo", "Dagny", "Edda", "Fenn", "Garrick", "Hesper", "Ilse", "Joss", "Kestrel", "Lio",
+    "Maren", "Nox", "Orla", "Pell", "Quill", "Runa", "Sabe", "Tamsin", "Ulric", "Vesna", "Wren", "Yara",
+)  # fmt: skip
 SURNAMES = (
-    *("Ashby", "Blackfen", "Coldiron", "Dunmoor", "Emberly", "Farrow", "Grimsel", "Hollow", "Ironwood", "Larkin"),
-    *("Marsh", "Nettle", "Oakhart", "Pike", "Redfern", "Stone", "Thorne", "Vale", "Winter", "Yarrow"),
-)
+    "Ashby", "Blackfen", "Coldiron", "Dunmoor", "Emberly", "Farrow", "Grimsel", "Hollow", "Ironwood", "Larkin",
+    "Marsh", "Nettle", "Oakhart", "Pike", "Redfern", "Stone", "Thorne", "Vale", "Winter", "Yarrow",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from bot.core.paging import Page
 from bot.matches.archive.service import Archive
 from bot.matches.presenter import MatchRef
 from bot.servers.service import Area
+from cogs.arena.controls import REPLAY, fight_now_button
 from cogs.arena.duels.narration import narrate
 from cogs.arena.duels.scoreboard import matchup, rank_and_class
-from cogs.arena.routes import REPLAY, fight_now_button
 from cogs.core.cards import Card, Colour, Picture, defer, replace, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import Option, address, button, menu, page_label, pager, picked

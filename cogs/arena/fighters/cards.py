@@ -12,8 +12,8 @@ from bot.arena.rules.gear import fit_to_rules
 from bot.arena.rules.ruleset import FULL_MIGHT, Ruleset
 from bot.core.paging import Page
 from cogs.arena import wording
+from cogs.arena.controls import IMPROVE, SHOP, fight_now_button
 from cogs.arena.duels.scoreboard import portrait
-from cogs.arena.routes import IMPROVE, SHOP, fight_now_button
 from cogs.core.cards import Card, Colour
 from cogs.core.controls import address, button, page_label, pager
 from cogs.core.text import bold, counted, paragraphs, plain, signed

@@ -1,5 +1,7 @@
 """The /fighter commands and their buttons."""
 
+from contextlib import suppress
+
 import discord
 from discord import app_commands
 
@@ -10,11 +12,11 @@ from bot.arena.rules.ruleset import Ruleset
 from bot.arena.standings.service import Standings
 from bot.core import names
 from bot.core.errors import Refusal
+from bot.core.stale import Stale
 from bot.core.workers.pool import Workers
 from bot.servers.service import Area
-from cogs.arena.autocomplete import ArenaSuggestions
+from cogs.arena.controls import IMPROVE, ArenaSuggestions
 from cogs.arena.fighters import cards
-from cogs.arena.routes import IMPROVE
 from cogs.core.cards import Card, replace, reply, reply_privately
 from cogs.core.client import Interaction, route, server_of
 from cogs.core.controls import Suggestions, address, confirmation, suggestions
@@ -140,9 +142,10 @@ class FighterCog(ArenaSuggestions):
     @route("fighter.buy")
     async def buy(self, interaction: Interaction, fighter_id: int, unspent: int, what: str) -> None:
         hp, sp = (1, 0) if what == "hp" else (0, 1)
-        fighter = await self.fighters.spend_points(
-            server_of(interaction), interaction.user.id, fighter_id, hp, sp, if_unspent=unspent
-        )
+        server_id, member = server_of(interaction), interaction.user.id
+        with suppress(Stale):  # The redrawn card is answer enough.
+            await self.fighters.spend_points(server_id, member, fighter_id, hp, sp, if_unspent=unspent)
+        fighter = await self._own_by_id(interaction, fighter_id)
         await replace(interaction, cards.spending_card(await self._rules(interaction), fighter))
 
     @route(cards.ASK_TO_UNSTYLE)

@@ -15,7 +15,7 @@ from bot.arena.nights.schedule import WEEKDAYS, ScheduleChange, zones_like
 from bot.arena.nights.service import Nights, NoNight
 from bot.core.errors import Refusal
 from bot.servers.service import Area, Settings
-from cogs.arena.autocomplete import ArenaSuggestions
+from cogs.arena.controls import ArenaSuggestions
 from cogs.arena.moderation import cards
 from cogs.arena.moderation.permissions import Reason, checked_host, host_of, permission_warnings, venue_of
 from cogs.arena.nights.cards import report_card

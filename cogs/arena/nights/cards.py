@@ -8,7 +8,7 @@ from bot.arena.nights.service import NightView
 from bot.arena.rules.state import Phase, Terms
 from bot.arena.venues.rings import RingView
 from bot.core.paging import paginate
-from cogs.arena.routes import CHOOSE_BET, PAIR_ME
+from cogs.arena.controls import CHOOSE_BET, PAIR_ME
 from cogs.arena.standings import TURN_PAGE
 from cogs.arena.wording import conditions_text
 from cogs.core.cards import Card, Colour, Control

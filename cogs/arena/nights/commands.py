@@ -8,9 +8,9 @@ from bot.arena.venues.venue import MissingPermission
 from bot.core.errors import Refusal
 from bot.matches.presenter import MatchRef
 from bot.servers.service import Area, Settings
+from cogs.arena.controls import PAIR_ME, VOTE
 from cogs.arena.duels.joining import JoinCog, Seek
 from cogs.arena.nights.cards import JOIN, LEAVE, PING_ME, TURN_REPORT, report_card
-from cogs.arena.routes import PAIR_ME, VOTE
 from cogs.core.cards import Card, defer, reply, reply_privately
 from cogs.core.client import Feature, Interaction, route, server_of
 from cogs.core.controls import turn_page

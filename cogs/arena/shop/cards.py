@@ -8,7 +8,7 @@ from bot.arena.rules.fighter import missiles_left, refills_free
 from bot.arena.rules.ruleset import FULL_MIGHT
 from bot.arena.shop.rules import Category, Customer, Deal, Obstacle, Offer, Product, average_damage
 from cogs.arena import wording
-from cogs.arena.routes import SHOP
+from cogs.arena.controls import SHOP
 from cogs.core.cards import Card, Colour, Control
 from cogs.core.controls import MAX_CHOICES, Option, address, button, menu
 from cogs.core.text import bold, counted, paragraphs, plain

@@ -6,7 +6,7 @@ from bot.arena.shop.rules import Category, Customer, Deal, Product
 from bot.arena.shop.service import Shop
 from bot.core import names
 from bot.servers.service import Area
-from cogs.arena.routes import SHOP
+from cogs.arena.controls import SHOP
 from cogs.arena.shop import cards
 from cogs.arena.shop.cards import ASK_TO_SELL, BROWSE, DEAL, PRODUCT, offer_from
 from cogs.core.cards import reply, reply_privately

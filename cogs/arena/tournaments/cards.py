@@ -5,8 +5,8 @@ from discord import ButtonStyle
 from bot.arena.tournaments.brackets import MAX_ENTRIES, Format, Tie, Verdict
 from bot.arena.tournaments.rules import Stage, Tournament
 from bot.arena.tournaments.service import TournamentView
+from cogs.arena.controls import CHOOSE_BET
 from cogs.arena.nights.cards import rings_text
-from cogs.arena.routes import CHOOSE_BET
 from cogs.arena.wording import conditions_text, spec_text
 from cogs.core.cards import Card, Colour, Control, Picture
 from cogs.core.controls import address, button

@@ -11,10 +11,10 @@ from bot.arena.tournaments.rules import Stage, TournamentOptions
 from bot.arena.tournaments.service import Tournaments, power_choices
 from bot.core import names
 from bot.servers.service import Area, Settings
+from cogs.arena.controls import BRACKET
 from cogs.arena.duels.joining import Enter, JoinCog
 from cogs.arena.moderation.cards import act_text
 from cogs.arena.moderation.permissions import Reason, checked_host, permission_warnings, venue_of
-from cogs.arena.routes import BRACKET
 from cogs.arena.tournaments.cards import CHECK_IN, ENTER, FORMATS, LEAVE, enter_button, tournament_board
 from cogs.arena.venues.signup import require_tournament_viewable
 from cogs.core.cards import Card, defer, replace, reply, reply_privately

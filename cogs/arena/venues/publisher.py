@@ -15,8 +15,8 @@ from bot.arena.venues.service import Venues
 from bot.arena.venues.venue import MissingPermission, Venue
 from bot.live.delivery import NoAccess, Placement
 from bot.scheduler.service import Scheduler
+from cogs.arena.controls import BRACKET, PAIR_ME
 from cogs.arena.nights.cards import JOIN, night_board, ping_button, report_card
-from cogs.arena.routes import BRACKET, PAIR_ME
 from cogs.arena.tournaments.cards import check_in_button, tournament_board
 from cogs.core.boards import BoardPresenter
 from cogs.core.cards import Card, Colour

@@ -12,7 +12,7 @@ from bot.arena.tournaments.rules import Entry, Tournament
 from bot.arena.tournaments.service import Tournaments
 from bot.core.errors import Refusal
 from bot.live.delivery import Placement
-from cogs.arena.routes import FIGHT_NOW
+from cogs.arena.controls import FIGHT_NOW
 from cogs.core.cards import Card
 from cogs.core.client import Interaction, server_of
 from cogs.core.controls import button

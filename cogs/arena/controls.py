@@ -1,13 +1,27 @@
-"""Autocomplete that several of the Arena's commands use."""
+"""The buttons and autocompletes that several of the Arena's cogs share."""
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.arena.fighters.service import Fighters
 from bot.arena.rulesets.service import Rulesets
 from bot.core import names
+from cogs.core.cards import Control
 from cogs.core.client import Feature, Interaction, server_of
-from cogs.core.controls import MAX_CHOICES, Suggestions, suggestions
+from cogs.core.controls import MAX_CHOICES, Suggestions, button, suggestions
 from cogs.core.text import clip
+
+FIGHT_NOW = "fight_now"
+SHOP = "shop.front"
+IMPROVE = "fighter.improve"
+REPLAY = "replay.open"
+PAIR_ME = "night.pair"
+VOTE = "night.vote"
+CHOOSE_BET = "bet.fights"
+BRACKET = "tournament.bracket"
+
+
+def fight_now_button() -> Control:
+    return button("Fight now", FIGHT_NOW, ButtonStyle.success, emoji="⚔️")
 
 
 class ArenaSuggestions(Feature):
