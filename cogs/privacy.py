@@ -126,7 +126,7 @@ class PrivacyCog(Feature):
             self._busy_members.remove(member)
 
     async def _take_role(self, server_id: int, member: int, role_id: int) -> bool:
-        """By a raw request, since the server may be on another process's shard."""
+        """It makes a raw request, since the server may be on another process's shard."""
         try:
             await self.client.http.remove_role(server_id, member, role_id)
         except discord.NotFound:

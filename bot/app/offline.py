@@ -97,7 +97,7 @@ async def _is_served(address: Address, db: Reader, subject_id: int) -> bool:
 
 
 async def _renewals(db: Reader, subject_id: int) -> list[int]:
-    """Of the leases for the shard on which the id falls, by Discord's formula."""
+    """The renewal counts of the leases that cover the id's shard, which follows from Discord's formula."""
     leases = [one for one in await shard_leases.overlapping(db, [Shard(0, 1)]) if one.holder is not None]
     return [one.renewals for one in leases if one.shard.id == (subject_id >> 22) % one.shard.total]
 

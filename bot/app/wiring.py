@@ -82,7 +82,7 @@ _COGS_AFTER_GAMES: tuple[type[Feature], ...] = (
 
 
 def cog_classes(games: Sequence[Registration]) -> list[type[Feature]]:
-    """In the order in which /help and docs/commands.md list their commands."""
+    """Every cog, in the order in which /help and docs/commands.md list their commands."""
     return [*_COGS_BEFORE_GAMES, *(cog for game in games for cog in game.cogs), *_COGS_AFTER_GAMES]
 
 

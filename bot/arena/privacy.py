@@ -132,7 +132,7 @@ async def _departure(db: Reader, rules: Ruleset, leaver: Leaver, owned: list[Fig
 
 
 async def _hand_over_or_disband(tx: Transaction, guild: Guild, now: int) -> None:
-    """The heir is its best fighter, or one who was removed in mid-fight, since that fight needs the treasury."""
+    """Pass the guild to its best fighter, or else to one removed in mid-fight, whose fight needs the treasury."""
     heirs = [one for one in await fighter_repo.in_guild(tx, guild.id) if one.owner_id != guild.leader_id]
     heirs += [await known_fighter(tx, guild.server_id, id_) for id_ in await guild_repo.fighting_for(tx, guild.id)]
     if heir := next((one for one in heirs if one.owner_id != guild.leader_id and one.retired_at is None), None):

@@ -23,11 +23,11 @@ UNNAMED_TOURNAMENT = "Unnamed tournament"
 
 @dataclass(frozen=True)
 class MemberText:
-    """What is a member's in one server's Arena, and may be quoted in records that do not have their id."""
+    """A member's names and text in one server's Arena, which records may quote without having their id."""
 
     fighters: NameReplacer
     reasons: set[str]
-    """For hosts' acts on a fighter or a tournament, whether the member gave them or was given them."""
+    """The reasons logged for hosts' acts on a fighter or a tournament, by or about the member."""
     tournaments: dict[int, str]
     """By id, the names of those that the member called."""
     guild_ids: set[int]

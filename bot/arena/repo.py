@@ -86,7 +86,7 @@ async def inconsistencies(db: Reader) -> list[str]:
 
 
 class FighterName(NamedTuple):
-    """With the time in which the fighter had it. Before and after, it may be another's."""
+    """A name, and the time in which the fighter had it. Before and after, it may be another's."""
 
     name: str
     since: int
@@ -98,7 +98,7 @@ async def rows_of_fighters(db: Reader, server_id: int, member_id: int) -> dict[T
 
 
 async def is_in_a_venue_or_schedule(db: Reader, id_: int) -> bool:
-    """As anything but the host, who is the only member that these name."""
+    """Whether a venue or schedule has the id as something other than its host, such as a channel."""
     for table in (VENUES, SCHEDULES):
         query = f"SELECT 1 FROM {table.name} WHERE document LIKE ? AND document NOT LIKE ?"
         if await db.one(query, f"%{id_}%", f'%"host_id":%{id_}%'):
@@ -129,13 +129,13 @@ async def anonymise_fighters(tx: Transaction, server_id: int, member_id: int, na
 
 
 async def guilds_led(db: Reader, server_id: int, member_id: int) -> list[int]:
-    """The disbanded included."""
+    """The ids of the guilds that the member leads, disbanded ones included."""
     query = "SELECT id FROM guilds WHERE server_id = ? AND leader_id = ?"
     return await db.column(query, server_id, member_id)
 
 
 async def guilds_ending_with(db: Reader, server_id: int, member_id: int) -> set[int]:
-    """Those that the member leads or led last, and that nobody else is in or is fighting for."""
+    """The guilds that the member leads or led last, and that nobody else is in or is fighting for."""
     query = (
         "SELECT id FROM guilds g WHERE server_id = ? AND leader_id = ?"
         " AND NOT EXISTS (SELECT 1 FROM fighters WHERE guild_id = g.id AND owner_id <> g.leader_id)"
@@ -186,7 +186,7 @@ def member_hash(server_id: int, member_id: int) -> str:
 
 
 async def departure(db: Reader, server_id: int, member_id: int, now: int) -> Departure:
-    """Without the parts that have expired."""
+    """What is kept from the member's deletion, without the parts that have expired."""
     query = "SELECT * FROM departures WHERE server_id = ? AND member_hash = ?"
     row = await db.one(query, server_id, member_hash(server_id, member_id))
     if row is None:

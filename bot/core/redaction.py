@@ -105,7 +105,7 @@ def is_readable(adapter: TypeAdapter[Any], text: str) -> bool:
 
 
 def compact_json(document: Json) -> str:
-    """As pydantic writes it, so that an unchanged document compares equal to the stored one."""
+    """JSON as pydantic writes it, so that an unchanged document compares equal to the stored one."""
     return json.dumps(document, ensure_ascii=False, separators=(",", ":"))
 
 

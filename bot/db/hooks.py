@@ -49,7 +49,7 @@ class PrivacyHook:
         """Each after those that it refers to."""
 
     async def find_servers(self, db: Reader, member: int) -> set[int]:
-        """Where the member has data. It is the first step of their export or deletion."""
+        """The servers in which the member has data. It is the first step of their export or deletion."""
         return {server_id for table in self.tables for server_id in await table.servers_with(db, member)}
 
     async def other_meanings(self, db: Reader, id_: int) -> list[str]:
@@ -140,7 +140,7 @@ def record_of(table: Table, row: Row) -> Record:
 
 
 def record_for(member: int, table: Table, row: Row) -> Record:
-    """Without other members' ids."""
+    """A row as a record of the member's export, with other members' ids hidden."""
     others = [column for column in table.member_columns if row[column] not in (None, member)]
     return record_of(table, row) | dict.fromkeys(others, "another member")
 

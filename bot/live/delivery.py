@@ -81,7 +81,7 @@ class Backlog(Generic[Key]):
         return key in self._entries
 
     def add(self, key: Key, failure: Undelivered, paused_at: float = math.inf) -> None:
-        """The waits grow, since Discord bans an address that it has to refuse too often."""
+        """Schedule the next try. The waits grow, since Discord bans an address that it refuses too often."""
         now, lacks_access = self._clock(), isinstance(failure, NoAccess)
         earlier = self._entries.get(key)
         since = earlier.since if earlier else now
@@ -112,7 +112,7 @@ class Backlog(Generic[Key]):
                 entry.retry_at = 0
 
     def lacks_access(self, key: Key, seconds: int = 0) -> bool:
-        """With `seconds`, only if the message has been waiting for that long."""
+        """Whether the last try found no access, and the message has been waiting for at least `seconds`."""
         entry = self._entries.get(key)
         return bool(entry and entry.lacks_access and self._clock() >= entry.since + seconds)
 

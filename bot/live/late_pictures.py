@@ -56,7 +56,7 @@ class LatePictures(Generic[Board]):
         return [board for board, picture in self._pictures.items() if picture.is_late and _png(picture)]
 
     def claim(self, board: Board) -> bool:
-        """Take the board off the `arrived`. Returns whether it was among them."""
+        """Whether the board's late picture is ready. If it is, `arrived` no longer lists the board."""
         if not (self.is_late(board) and _png(self._pictures[board])):
             return False
         self._pictures[board].is_late = False

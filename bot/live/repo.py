@@ -19,7 +19,7 @@ async def mark_changed(tx: Transaction, ref: LiveRef, now: int, message_id: int 
 
 
 async def mark_changed_if_posted(tx: Transaction, ref: LiveRef, now: int) -> None:
-    """For a change that must not bring a new card into the channel."""
+    """Like `mark_changed`, but it never causes a new card to be posted."""
     if await get(tx, ref):
         await mark_changed(tx, ref, now)
 

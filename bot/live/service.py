@@ -8,7 +8,7 @@ from bot.live import repo
 from bot.live.delivery import GIVE_UP_SECONDS, Backlog, LiveRef, LiveRow
 
 OVERDUE_SECONDS = 10
-"""An interaction has queued its own change by then, even if it first waited for a token to time out."""
+"""A change this old is shown by the scheduler. An interaction is quicker, even if its token times out first."""
 
 
 class LiveMessages(Service):
@@ -28,7 +28,7 @@ class LiveMessages(Service):
         return await repo.unshown(self._store.reader, now - GIVE_UP_SECONDS, until=now - OVERDUE_SECONDS)
 
     async def mark_shown(self, row: LiveRow, message_id: int | None) -> None:
-        """With a `message_id`, the card's place is kept. It waits out an outage, or the card would be posted again."""
+        """Store the card's `message_id`, if any. It waits out an outage, or the card would be posted again."""
 
         async def save() -> None:
             async with self._store.transaction(row.ref.server_id) as tx:

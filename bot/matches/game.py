@@ -30,7 +30,7 @@ def is_computer(player: int) -> bool:
 
 
 def require_opponent_exists(player: int | None) -> None:
-    """For a rematch."""
+    """Refuse a rematch against a member who has deleted their data."""
     if player and is_stand_in(player):
         raise Refusal("Your opponent has deleted their data, so there is no rematch. Start a new game instead.")
 

@@ -47,7 +47,7 @@ class Match:
         return Playthrough(self.game, self.state, bytes.fromhex(row.seed), row.version, row.dice_drawn, face)
 
     def deadline_from(self, now: int) -> int | None:
-        """For a step that starts now. A computer's move is due at once, so that the timer makes it after a crash."""
+        """The deadline of a step that starts now. A computer's move is due at once, so a crash cannot lose it."""
         wait = self.game.wait(self.state)
         if wait is None:
             return None

@@ -46,13 +46,12 @@ class Snapshot(Generic[View]):
     seed: str | None
     """Only once the match is over."""
     changed_at: int | None = None
-    """The page is no older than this."""
+    """The earliest time at which this page can have been posted."""
     portraits: Mapping[int, bytes] = field(default_factory=dict)
-    """By seat, and only when a board is to be drawn."""
+    """PNGs by seat. This field and those below are filled only when a board is to be drawn."""
     picture: bytes | None = None
-    """Only when a board is to be drawn, and only if drawing it worked."""
     ratings: Mapping[int, Rated] = field(default_factory=dict)
-    """By player, and only when the result of a rated match is to be drawn."""
+    """By player, for the result of a rated match."""
 
 
 class Presenter(Protocol):

@@ -90,7 +90,7 @@ class MatchPrivacy(PrivacyHook):
         await repo.stop_timers(tx, server_id)
 
     async def _played(self, db: Reader, server_id: int, member: int) -> set[int]:
-        """The rows beside a match still have the member's id when damage has taken it from the match itself."""
+        """The member's matches. Other tables are asked too, since damage may have taken their id from a match."""
         ids = self._found[server_id] | await repo.seated(db, server_id, member)
         for match_type in self._match_types.values():
             ids |= await match_type.matches_of(db, server_id, member)
@@ -102,7 +102,7 @@ class MatchPrivacy(PrivacyHook):
         return await repo.mentioning(db, leaver.server_id, leaver.member, were_live, self._newest_id)
 
     async def _quoted_text(self, db: Reader, leaver: Leaver) -> dict[str, QuotedText]:
-        """By game."""
+        """The member's text that each game's matches may quote, by the game's name."""
         found = {}
         for name, match_type in self._match_types.items():
             if text := await match_type.quoted_text(db, leaver.server_id, leaver.member):

@@ -95,7 +95,7 @@ async def set_state(tx: Transaction, match_id: int, state: str) -> None:
 
 
 async def mark_called_off(tx: Transaction, match_id: int, now: int) -> None:
-    """The new page is the notice, which is still to be shown."""
+    """It adds a page, so that the notice is shown in place of the board."""
     query = "UPDATE matches SET called_off_at = ?, ended_at = ?, deadline = NULL, page = page + 1 WHERE id = ?"
     await tx.run(query, now, now, match_id)
 
@@ -163,7 +163,7 @@ async def insert_player(tx: Transaction, match: MatchRef, seat: int, player_id: 
 
 
 async def names_in(db: Reader, match_ids: Sequence[int]) -> dict[int, list[str]]:
-    """By match, and then by seat."""
+    """The players' names in each match, in the order of their seats."""
     names: dict[int, list[str]] = {match_id: [] for match_id in match_ids}
     if match_ids:
         placeholders = ", ".join("?" * len(match_ids))
@@ -204,7 +204,7 @@ async def _latest(db: Reader, game: str | None, limit: int, played: str, *values
 _SEARCH_BATCH = 200
 """Other queries wait for each batch of a search."""
 _IN_STATES = "(opening LIKE ? OR state LIKE ?)"
-# One who joins and leaves again is only in the log. For EXISTS, PostgreSQL may read all of that at each slice.
+# A player who joined and left is only in the log. COUNT, since with EXISTS PostgreSQL may scan every log in each batch.
 _ANYWHERE = f"({_IN_STATES} OR (SELECT COUNT(*) FROM match_log l WHERE l.match_id = m.id AND l.action LIKE ?) > 0)"
 
 
@@ -213,7 +213,7 @@ async def newest_id(db: Reader) -> int:
 
 
 async def search(db: Reader, text: str, *, in_logs: bool, server_id: int | None = None) -> list[MatchRef]:
-    """It reads every match. An index of members would instead cost a write at each action of every game."""
+    """The matches that hold the text. It reads them all, since an index would cost a write at every action."""
     mentions, patterns = (_ANYWHERE, 3) if in_logs else (_IN_STATES, 2)
     condition = f"id > ? AND id <= ? AND server_id = COALESCE(?, server_id) AND {mentions} ORDER BY id"
     found: list[MatchRef] = []
@@ -231,7 +231,7 @@ async def seated(db: Reader, server_id: int, member_id: int) -> set[int]:
 
 
 async def mentioning(db: Reader, server_id: int, member_id: int, also: Iterable[int], newer_than: int) -> list[int]:
-    """Of the server's matches, it tries only the live ones, the newer ones and those in `also`."""
+    """The matches that hold the member's id, among the live ones, the newer ones and those in `also`."""
     live = await db.column("SELECT id FROM matches WHERE deadline > 0 AND server_id = ?", server_id)
     newer = await db.column("SELECT id FROM matches WHERE id > ? AND server_id = ?", newer_than, server_id)
     query, patterns = f"SELECT 1 FROM matches m WHERE id = ? AND {_ANYWHERE}", [f"%{member_id}%"] * 3
@@ -255,6 +255,6 @@ async def replace_player(
 
 
 async def stop_timers(tx: Transaction, server_id: int) -> None:
-    """So that no match plays on, or is drawn, while the server's rows are deleted."""
+    """Stop the server's matches from playing on, or being drawn, while its rows are deleted."""
     await tx.run("UPDATE matches SET deadline = NULL WHERE deadline > 0 AND server_id = ?", server_id)
     await tx.run(f"UPDATE matches SET shown_page = page WHERE {_UNSHOWN_END} AND server_id = ?", server_id)

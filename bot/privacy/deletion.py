@@ -124,7 +124,7 @@ class DeletionRequests(Service):
         return await repo.unfinished_requests(self._store.reader)
 
     async def carry_out(self, request_id: int, take_role: TakeRole, has_bot: Callable[[int], bool]) -> None:
-        """After an outage or a crash it is still unfinished, and can be begun again."""
+        """A request that an outage or a crash interrupts stays unfinished, and is safe to run again."""
         request = await repo.get_request(self._store.reader, request_id)
         if request is None or request.is_finished:
             return

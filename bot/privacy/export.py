@@ -20,13 +20,13 @@ class Exports(Service):
     _hooks: PrivacyHooks
 
     async def files(self, member: int, max_bytes: int) -> list[bytes]:
-        """At least one. Each is a whole JSON document, within `max_bytes` unless a single record is larger."""
+        """The export as one or more JSON documents, each within `max_bytes` unless a single record is larger."""
         now = self._clock()
         records = [record async for record in self.member_records(self._store.reader, member)]
         return await asyncio.to_thread(_split_into_files, records, member, now, max_bytes)
 
     async def member_records(self, db: Reader, member: int, *, with_retained: bool = True) -> AsyncIterator[Record]:
-        """The remains are what is kept from an earlier deletion."""
+        """With `with_retained`, it includes what is still kept from an earlier deletion."""
         hooks = self._hooks()
         for hook in hooks:
             for record in await hook.export_personal(db, member):

@@ -63,7 +63,7 @@ async def unfinished_requests(db: Reader) -> list[Request]:
 
 
 async def add_request(tx: Transaction, scope: Scope, subject_id: int) -> Request:
-    """Or returns the same request, if it has been made before and is not finished."""
+    """If the same request has been made before and is not finished, it returns that one instead."""
     if earlier := await _requests_where(tx, "scope = ? AND subject_id = ?", scope.value, subject_id):
         return earlier[0]
     request = Request(new_id(), scope, subject_id)

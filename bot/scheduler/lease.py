@@ -22,9 +22,9 @@ log = logging.getLogger(__name__)
 EVERY_SHARD = Shard(0, 1)
 RENEW_SECONDS = 3
 VALID_SECONDS = 10
-"""After a renewal. Past this, the holder serves nothing until it has renewed again."""
+"""How long a renewal lasts. After that, the holder serves nothing until it has renewed again."""
 EXPIRY_SECONDS = 15
-"""Without a renewal, before another process may take the lease."""
+"""How long a lease must go unrenewed before another process may take it."""
 HANDOVER_SECONDS = 30
 """How long a new process waits for a running one to stop, as it does in a rolling restart."""
 POLL_SECONDS = 0.5

@@ -66,7 +66,7 @@ class Settings:
         return changed
 
     def forget(self, server_id: int) -> None:
-        """For a server whose rows have been deleted."""
+        """Drop the cached settings of a server whose rows have been deleted."""
         self._cache.pop(server_id, None)
 
 

@@ -1,1 +1,1 @@
-"""What every feature stands on: the client, message cards, button routing and error replies."""
+"""What every feature's cogs share: the client, message cards, button routing and error replies."""

@@ -49,7 +49,7 @@ class LiveMessage(NamedTuple):
     version: int = 0
     """Tells apart the posts that may replace one message."""
     changed_at: float | None = None
-    """No post of this version is older. `None` if no earlier process can have made one."""
+    """The earliest time at which this version can have been posted. `None` if only this process can have."""
 
     def nonce(self, channel_id: int) -> int:
         """The same for every try at one post, in any process."""
@@ -153,7 +153,7 @@ class MessageWriter:
 
     @asynccontextmanager
     async def answering(self, interaction: AnyInteraction) -> AsyncIterator[None]:
-        """For requests by this token. A failure or a long wait only ends the block, and the token is not used again."""
+        """Wrap requests made with this token. A failure or a timeout ends the block, and retires the token."""
         try:
             async with asyncio.timeout(TOKEN_TIMEOUT):
                 yield
@@ -187,7 +187,7 @@ class MessageWriter:
             await self.edit(message, None)
 
     async def remove_controls(self, message: LiveMessage) -> None:
-        """For an old message that can no longer be drawn."""
+        """Strip the buttons and menus from an old message whose card can no longer be drawn."""
         channel_id, _, message_id = message.place
         old = self.interaction.message if self.interaction else None
         if message_id is None:
@@ -202,7 +202,7 @@ class MessageWriter:
         await self.edit(message, old)
 
     async def retire_clicked(self) -> None:
-        """For a click on a message that should have lost its controls, such as one posted just before a crash."""
+        """Strip the controls from the clicked message, which a crash or a failed edit has left behind."""
         if not (self.interaction and self.can_answer):
             return
         async with self.answering(self.interaction):

@@ -87,7 +87,7 @@ class Places:
         return bool(deleted and deleted.is_everyone)
 
     async def member_may_view(self, member_id: int, place: Placement) -> bool:
-        """For a member other than the one interacting. It costs a request. False for a private thread."""
+        """Like `may_view`, for any member. It costs a request, and is always false for a private thread."""
         if channel := self._channel(await self._permissions_channel_id(place)):
             with suppress(*UNDELIVERED):
                 return channel.permissions_for(await channel.guild.fetch_member(member_id)).view_channel
@@ -124,7 +124,7 @@ def may_post_here(interaction: discord.Interaction[Any]) -> bool:
 
 
 def first_open_channel(server: discord.Guild, within: Audience | None = None) -> discord.TextChannel | None:
-    """For a message that belongs to no channel in particular. With `within`, nobody outside it can view the channel."""
+    """The first channel in which the bot can post. With `within`, nobody outside that audience can view it."""
     for channel in filter(None, [server.system_channel, *server.text_channels]):
         if may_post(channel.permissions_for(server.me)) and (within is None or within.includes(audience_of(channel))):
             return channel

@@ -27,7 +27,7 @@ async def catch_up(matches: Matches, settings: Settings, boards: Boards, interac
 
 
 async def _advise_once(settings: Settings, boards: Boards, interaction: AnyInteraction) -> None:
-    """Only where a message has to be kept up to date. Dice need no permission."""
+    """Name the missing permission, once in a channel, and only if a message there is kept up to date."""
     server_id, channel_id = interaction.guild_id, interaction.channel_id
     assert server_id
     assert channel_id

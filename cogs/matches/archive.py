@@ -47,7 +47,7 @@ async def suggest_matches(
 
 
 def written_date(moment: int) -> str:
-    """For menus and suggestions, where Discord draws no timestamps."""
+    """A date as text, for menus and suggestions, where Discord draws no timestamps."""
     return f"{datetime.fromtimestamp(moment, UTC):%d %b %H:%M} UTC".removeprefix("0")
 
 

@@ -37,7 +37,7 @@ def control_id(match: Snapshot[Any], action: str, *arguments: object) -> str:
 
 
 def opener(interaction: Interaction) -> BoardPresenter:
-    """For a match that this interaction starts."""
+    """A presenter for a match that this interaction starts. It posts the first board here."""
     return BoardPresenter(interaction.client.boards, interaction, post_here=True)
 
 
@@ -62,7 +62,7 @@ async def playing(
 
 
 async def open_privately(interaction: Interaction, match: Snapshot[Any], card: Card) -> None:
-    """For a card that leads to an action. Its own token cannot reach the board, so this click's is kept for that."""
+    """Show a private card that leads to an action, and keep this click's token to edit the board with."""
     if public_message(interaction):
         await defer(interaction)
         interaction.client.messages.keep_click_token(interaction, match.placement.message_id)

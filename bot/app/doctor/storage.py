@@ -12,7 +12,7 @@ from bot.db import daily_backups, drivers, schema
 from bot.db.protocols import StoreError
 
 MAX_BACKUP_AGE_DAYS = 1
-"""Today's may not be due yet."""
+"""Yesterday's backup is recent enough, since today's may not be due yet."""
 
 
 async def check_database(config: Config, report: Report) -> None:

@@ -98,7 +98,7 @@ class Roleplay(Service):
     _storage: MatchStorage
 
     async def award(self, host: Host, member: int, gold: int | None) -> Act:
-        """For the member's last ranked fight. `gold` defaults to the smallest award."""
+        """Pay the purse for the member's last ranked fight. `gold` defaults to the smallest award."""
         minimum, maximum = (await self._rulesets.of(host.server_id)).economy.roleplay_award
         gold = minimum if gold is None else gold
         if not minimum <= gold <= maximum:

@@ -11,7 +11,7 @@ _DECIDED = "b.server_id = ? AND b.owner_id = ? AND b.fighter_id = ? AND b.result
 
 
 async def insert(tx: Transaction, match: MatchRef, fight: Fight, member: Combatant, fee: int, at: int) -> None:
-    """When the fight is announced."""
+    """Record a member's bout when the fight is announced."""
     await tx.insert(
         "bouts",
         server_id=match.server_id,

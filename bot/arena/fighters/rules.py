@@ -94,7 +94,7 @@ def with_outcome(fighter: Fighter, outcome: Outcome) -> Fighter:
 
 
 def require_experience(rules: Ruleset, fighter: Fighter, action: str) -> None:
-    """For giving gold, betting and voting, which a new account could otherwise do for a friend."""
+    """Refuse gifts, bets and votes from a new fighter, or a second account could make them for a friend."""
     if fighter.ranked_fights < rules.limits.fights_before_giving:
         raise Refusal(
             f"A fighter may {action} after {rules.limits.fights_before_giving} ranked fights, "

@@ -170,7 +170,7 @@ async def owned_fighter(db: Reader, server_id: int, owner_id: int, fighter_id: i
 
 
 async def known_fighter(db: Reader, server_id: int, fighter_id: int) -> Fighter:
-    """For an id that came from the database, so the fighter must exist."""
+    """Load a fighter whose id came from the database, and so must exist."""
     fighter = await repo.get(db, server_id, fighter_id)
     assert fighter
     return fighter
@@ -184,7 +184,7 @@ async def retire_fighter(tx: Transaction, fighter: Fighter, now: int) -> None:
 
 
 async def return_gold_to_arena(tx: Transaction, server_id: int, fighter_id: int, now: int) -> None:
-    """For gold that was paid to a fighter after its owner deleted their data."""
+    """Take back the gold that was paid to a fighter after its owner deleted their data."""
     gold = (await known_fighter(tx, server_id, fighter_id)).gold
     await ledger_repo.transfer(tx, server_id, fighter_id, ARENA, gold, "retirement", at=now)
 

@@ -12,7 +12,7 @@ async def record(tx: Transaction, server_id: int, act: Act) -> None:
 
 
 async def acts(db: Reader, server_id: int, member_id: int, number: int) -> Page[Act]:
-    """Those by or about that member, or with 0 all. Newest first."""
+    """One page of the acts by or about that member, newest first. A `member_id` of 0 means everyone."""
     columns = ", ".join(Act._fields)
     query = f"SELECT {columns} FROM host_log WHERE server_id = ? AND (? = 0 OR ? IN (host_id, member_id))"
     return await db.page(Act, query, server_id, member_id, member_id, order_by="id DESC", number=number)

@@ -64,7 +64,7 @@ class NightHost(Service):
             return await self._save_and_log(tx, host, night, f"moved fight {number} to place {place} on the list")
 
     async def set_conditions(self, host: Host, number: int | None, changes: dict[str, bool]) -> Act:
-        """For one listed fight, or all that are still to be called. `changes` has keys of `CONDITION_NAMES`."""
+        """Set them for one listed fight, or all still to be called. `changes` has keys of `CONDITION_NAMES`."""
         if not changes:
             raise Refusal("Choose at least one condition to switch on or off.")
         async with self._night(host) as (tx, night):

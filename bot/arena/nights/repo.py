@@ -48,7 +48,7 @@ async def open_at(db: Reader, server_id: int, now: int) -> Night | None:
 
 
 async def latest(db: Reader, server_id: int, now: int) -> Night | None:
-    """The last that has opened."""
+    """The last night that has opened."""
     condition = "server_id = ? AND opens_at <= ? AND opens_at <= ends_at ORDER BY ends_at DESC, id DESC LIMIT 1"
     return next(iter(await _where(db, condition, server_id, now)), None)
 
@@ -79,7 +79,7 @@ async def appearances(db: Reader, night_id: int) -> list[Appearance]:
 
 
 async def gold_moved(db: Reader, night_id: int) -> dict[str, int]:
-    """By reason, in the night's decided fights."""
+    """The gold that moved in the night's decided fights, by the ledger's reason."""
     query = (
         "SELECT reason, SUM(amount) FROM ledger"
         " WHERE match_id IN (SELECT match_id FROM bouts WHERE night_id = ? AND result IS NOT NULL) GROUP BY reason"

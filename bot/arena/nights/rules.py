@@ -72,7 +72,7 @@ class FightList:
 
     seekers: list[Seeker] = field(default_factory=list)
     early: list[Pairing] = field(default_factory=list)
-    """Entered before the call. They go after those entered at it."""
+    """Pairs that entered before the call for fights. They are listed after those that enter at the call."""
     waiting: list[Pairing] = field(default_factory=list)
     rings: dict[int, Pairing] = field(default_factory=dict)
     """By ring, counted from 1."""

@@ -102,7 +102,7 @@ def zones_like(typed: str) -> list[str]:
 
 
 def find_zone(typed: str) -> str:
-    """By its name, or by its city alone."""
+    """Find a time zone by its full name, or by its city alone."""
     wanted = "_".join(typed.split())
     by_city = [zone for zone in zones() if names.key(zone.rpartition("/")[2]) == names.key(wanted[:100])]
     if by_city:

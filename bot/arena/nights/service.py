@@ -61,7 +61,7 @@ class Nights(Service):
     _rings: Rings
 
     async def view(self, server_id: int, night_id: int | None = None) -> NightView:
-        """By default, of the current night, even if only its last fights are left."""
+        """With no id, it shows the current night, even if only its last fights are left."""
         db, now, rules = self._store.reader, self._clock(), await self._rulesets.of(server_id)
         night = await repo.get(db, server_id, night_id) if night_id else await _last_unreported(db, server_id)
         if night is None:
@@ -82,13 +82,13 @@ class Nights(Service):
         )
 
     async def place(self, server_id: int) -> Placement | None:
-        """Of the night that `view` gives by default, if there is one."""
+        """Where the current night is held, if there is one."""
         db = self._store.reader
         night = await _last_unreported(db, server_id)
         return await venue_place(db, server_id, night.id) if night else None
 
     async def report(self, server_id: int, night_id: int | None = None) -> Report | None:
-        """By default, of the night that is open, or else the last."""
+        """With no id, it reports on the night that is open, or else on the last one."""
         db = self._store.reader
         night = await (repo.get(db, server_id, night_id) if night_id else repo.latest(db, server_id, self._clock()))
         return await report_of(db, await self._rulesets.of(server_id), night) if night else None

@@ -59,7 +59,7 @@ def attack(turn: Turn, actor: Combatant, target: Combatant, range_: Range, strik
 
 
 def apply_effects(turn: Turn, user: Combatant, target: Combatant, effects: Effects) -> None:
-    """For a spell that was cast successfully, or a spec that was used."""
+    """Apply a spell that was cast successfully, or a spec that was used."""
     statuses = ((target, effects.inflict), (user, effects.gain))
     if effects.needs == "won_initiative" and target.seat in turn.not_slower_seats:
         turn.events.append(ev.HadNoEffect(user.seat, "won_initiative"))

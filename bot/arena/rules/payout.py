@@ -85,7 +85,7 @@ def payments(fight: Fight, rules: Ruleset) -> list[Payment]:
 
 
 def _purse(fight: Fight, rules: Ruleset, how: EndingKind, winners: int) -> int:
-    """For each winner. Odd coins stay with the Arena."""
+    """What each winner gets. Odd coins stay with the Arena."""
     if fight.terms.is_group:
         return rules.economy.entry_fee * len(fight.combatants) // winners
     # A draw on rounds splits one purse. Otherwise two friends could pass every round and get one each.

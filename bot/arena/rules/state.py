@@ -176,7 +176,7 @@ class Combatant:
         self.spending = Spending(self.spending.sp + sp, self.spending.missiles + missiles)
 
     def statuses(self, rules: Ruleset, round_: int) -> dict[str, Status]:
-        """Those in effect in that round."""
+        """The statuses that are in effect in that round, by key."""
         return {each.status: rules.statuses[each.status] for each in self.lasting if each.works_in(round_)}
 
     def stopped_by(self, rules: Ruleset, round_: int, *kinds: str) -> str | None:

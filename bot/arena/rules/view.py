@@ -99,7 +99,7 @@ class FightView:
 
     @property
     def opponents(self) -> list[FighterView]:
-        """The viewer's, as long as they are standing."""
+        """The viewer's opponents who are still standing."""
         side = self.me.side
         return [fighter for fighter in self.fighters if fighter.standing and fighter.side != side]
 

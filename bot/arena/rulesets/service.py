@@ -86,7 +86,7 @@ class Rulesets:
         return _standard_version(self._standard_source())
 
     def forget(self, server_id: int) -> None:
-        """For a server whose rows have been deleted."""
+        """Drop the cached ruleset of a server whose rows have been deleted."""
         self._imported.pop(server_id, None)
 
     async def propose_import(self, server_id: int, file: str) -> RulesetChange:

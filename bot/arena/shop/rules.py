@@ -50,7 +50,7 @@ class Offer(NamedTuple):
     number: int
     """The missiles of a restock, or the place in the pack that a swap takes."""
     checksum: int
-    """Of the product and the fighter's gear. Every deal changes it, so a second click finds no such offer."""
+    """It covers the product and the fighter's gear. Every deal changes it, so a second click finds no such offer."""
 
 
 class Obstacle(Enum):

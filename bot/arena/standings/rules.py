@@ -20,7 +20,7 @@ class Rating(NamedTuple):
     rivals: int = 0
     """How many different members they have fought."""
     name: str = ""
-    """The fighter's."""
+    """The fighter's name."""
 
 
 class Reign(NamedTuple):
@@ -33,7 +33,7 @@ class Reign(NamedTuple):
     defences: int = 0
     last_rival_id: int | None = None
     name: str = ""
-    """The fighter's."""
+    """The fighter's name."""
 
 
 def title_expiry(rules: Ruleset, now: int) -> int:

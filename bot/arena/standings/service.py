@@ -23,7 +23,7 @@ from bot.matches.ratings import STARTING_RATING, rating_change, season_at, seaso
 from bot.servers.service import ServerSettings, Settings
 
 HALL_OF_FAME_SIZE = 5
-"""For each of its lists."""
+"""The length of each of its lists."""
 MIN_RIVALS = 2
 """The different opponents needed to win a season."""
 SwapRole = Callable[[int, int | None, int | None], Awaitable[bool]]

@@ -72,7 +72,7 @@ class Tournament:
     """Seed and gold, the winner first."""
     power_won: bool = False
     called_off: str = ""
-    """The reason."""
+    """Why it was called off, if it was."""
 
     @property
     def pot(self) -> int:
@@ -80,7 +80,7 @@ class Tournament:
 
     @property
     def in_rings(self) -> set[int]:
-        """Seeds."""
+        """The seeds that are fighting now."""
         ties = self.bracket.ties if self.bracket else []
         return {seed for booking in self.rings.values() for seed in ties[booking.tie].seeds}
 

@@ -68,7 +68,7 @@ class Tournaments(Service):
     _workers: Workers
 
     async def view(self, server_id: int, tournament_id: int | None = None) -> TournamentView:
-        """By default, of the latest."""
+        """With no id, it shows the latest tournament."""
         db = self._store.reader
         row = await repo.get(db, server_id, tournament_id)
         if row is None:
@@ -77,7 +77,7 @@ class Tournaments(Service):
         return TournamentView(row.id, await self._rulesets.of(server_id), row.state, rings)
 
     async def origin(self, server_id: int, tournament_id: int | None = None) -> tuple[Placement | None, list[int]]:
-        """Where it is being held, if it still is, and the members who are entered. By default, of the latest."""
+        """Where the tournament is held, if it still is, and its members. With no id, it takes the latest."""
         db = self._store.reader
         row = await repo.get(db, server_id, tournament_id)
         if row is None:
@@ -181,7 +181,7 @@ class Tournaments(Service):
         return state
 
     async def withdraw(self, tx: Transaction, server_id: int, member: int) -> None:
-        """For a deletion, which has ended the member's fights. The result of their last one is collected first."""
+        """Remove a member who is deleting their data, after collecting the result of their last fight."""
         row = await repo.live(tx, server_id)
         if row and (entry := row.state.entry_of(member)):
             if row.state.bracket:

@@ -50,7 +50,7 @@ class Limits:
 
 
 def _fits(load: Load, held: Sequence[Load], limit: Load) -> bool:
-    """A measure that is unused so far accepts any amount. Otherwise a job larger than the limit could never run."""
+    """A limit that nothing uses yet accepts any amount, or a job larger than the limit could never run."""
     for measure, wanted in enumerate(load):
         used = sum(each[measure] for each in held)
         if wanted and used and used + wanted > limit[measure]:
@@ -62,7 +62,7 @@ Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
 POOL_SIZE = 3
-"""One member can have two: one for a slow job, and one for the rest."""
+"""One member can occupy two workers, one of them with a slow job, so the third is always left for others."""
 
 
 class Workers:

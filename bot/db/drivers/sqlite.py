@@ -165,7 +165,7 @@ def _is_truncated(path: Path, page_size: int) -> bool:
 
 
 def _create_privately(path: Path) -> None:
-    """Only its owner may read it, since it holds the seeds of running games. Opening it reports any failure."""
+    """Create it for its owner alone, since it holds the seeds of running games. Opening it reports any failure."""
     with suppress(OSError):
         path.touch(0o600, exist_ok=False)
 

@@ -103,7 +103,7 @@ class Archive:
         noun: str | None = None,
         command: str = "/arena spar",
     ) -> MatchRef:
-        """By its id, or else the first that `search` gives. A refusal calls it `noun`, and points to `command`."""
+        """Find a match by its id, or else by `search`. A refusal calls it `noun`, and points to `command`."""
         typed, noun = names.tidy(typed or ""), noun or game or "match"
         if _is_id(typed) and await repo.get(self._store.reader, ref := MatchRef(server_id, int(typed))):
             return ref

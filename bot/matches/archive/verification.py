@@ -74,7 +74,7 @@ def is_same_match(data: bytes, ours: Export) -> bool:
 
 
 def parse_seal(typed: str) -> str:
-    """As a member would copy it from a board: in groups, and perhaps with its label."""
+    """Read a seal as a member would copy it from a board: in groups, and perhaps with its label."""
     digits = "".join(tidy(typed).rpartition(":")[2].split()).lower()
     if not re.fullmatch("[0-9a-f]{64}", digits):
         raise Refusal("A seal is 64 hexadecimal digits. Copy all four groups from the match's first board.")

@@ -241,7 +241,7 @@ def _result_card(match: Snapshot[FightView]) -> Card:
 
 
 def _cancelled_card(match: Snapshot[FightView]) -> Card:
-    """Also for a challenge that has gone on a night's list."""
+    """The last board of a fight without a result, or of a challenge that has gone on a night's list."""
     view, ending = match.view, match.view.ending
     assert ending
     if ending.how is EndingKind.LISTED:

@@ -21,7 +21,7 @@ SPECS_PER_ROW = 3
 
 
 def encode(move: Move) -> str:
-    """For a control's id. The target and the backup move are separate arguments."""
+    """A move as part of a control's id. The target and the backup move are separate arguments."""
     return f"{move.kind}.{move.key}.{move.power}" if move.key else move.kind
 
 
@@ -48,7 +48,7 @@ def _secrets_if_able(view: FightView) -> Secrets:
 
 
 def _legal_moves(own: Secrets) -> list[Move]:
-    """Without their targets."""
+    """Each legal move once, without its target."""
     return list(dict.fromkeys(aimed(move, None) for move in own.moves))
 
 

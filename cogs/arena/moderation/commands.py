@@ -248,7 +248,7 @@ class HostCog(ArenaSuggestions):
 
 
 async def _confirm_privately(interaction: Interaction, act: Act, note: str = "") -> None:
-    """For an act whose effect the night's board already shows."""
+    """The night's board already shows the act's effect to everyone else."""
     await reply(interaction, Card(paragraphs(cards.act_text(act), note)), private=True)
 
 

@@ -25,7 +25,7 @@ def host_of(interaction: Interaction, reason: str = "") -> Host:
 
 
 def checked_host(interaction: Interaction, reason: str = "") -> Host:
-    """For a command that everyone can see, or a button, which may outlast the member's role.
+    """Check the permission, for a command that everyone can see or a button that may outlast a role.
 
     A server can open `/host` to members without Manage Events, so a recent private button also counts as proof.
     """

@@ -125,7 +125,7 @@ class EventPublisher:
         return True
 
     def _permissions(self, venue: Venue) -> discord.Permissions:
-        """All of them if the channel is not cached: then Discord's answer decides."""
+        """The bot's permissions there. If the channel is not cached, assume all and let Discord refuse."""
         server = self.client.get_guild(self.server_id)
         channel = server and server.get_channel(venue.parent_id or venue.channel_id)
         return channel.permissions_for(server.me) if server and channel else discord.Permissions.all()
