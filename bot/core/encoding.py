@@ -34,7 +34,7 @@ _PAGE_BY_LOCALE = {
     "zh-TW": "cp950",
 }
 _MAX_CHAOS = 0.25  # The library's measure of how garbled a reading looks. Three rows of Russian reach 0.19.
-_NON_LATIN_WORD = re.compile(rb"[\x80-\xff]{4}")
+_NOT_LATIN = re.compile(rb"[\x80-\xff]{4}|[\xc2\xc3][\x80-\xbf]")  # A word in another script, or an accent in UTF-8.
 _CTRL_Z = "\x1a"  # Old Windows tools end a file with it.
 # A chunk ends after the combining marks and Korean vowels that belong to its last letter.
 _CHUNK = re.compile(r".{1,200}[\W\u1160-\u11ff]{0,200}", re.DOTALL)
@@ -69,7 +69,7 @@ def decode(data: bytes, locale: str = "en-US") -> Decoded:
     matches = from_bytes(data, cp_isolation=list(names), threshold=math.inf, preemptive_behaviour=False)
     by_encoding = {encoding: match for match in matches for encoding in match.could_be_from_charset}
     # Accents count as chaos, so Swedish or Finnish would lose to Cyrillic.
-    trusted = {*_UNICODE} if _NON_LATIN_WORD.search(data) else {*_UNICODE, page}
+    trusted = {*_UNICODE} if _NOT_LATIN.search(data) else {*_UNICODE, page}
     for encoding, name in names.items():
         match = by_encoding.get(encoding)
         if match and "\0" not in str(match) and (encoding in trusted or match.chaos < _MAX_CHAOS):
