@@ -36,7 +36,7 @@ async def _play(arena):
         await arena.win_by_forfeit(number % MEMBERS + 1, (number + 1 + number // MEMBERS) % MEMBERS + 1, rounds=3)
     for _ in range(PIG_GAMES):
         host, guest = (Action("join", member, names[member - 1]) for member in rng.sample(members, 2))
-        await arena.services.pig_tables.open(SERVER, CHANNEL, host, Table(most_players=2), arena.presenter)
+        await arena.services.pig_tables.open(SERVER, CHANNEL, host, Table(max_players=2), arena.presenter)
         await arena.act(arena.last.ref, guest)
         await arena.act(arena.last.ref, Action("leave", guest.player))
     return names[0]

@@ -195,7 +195,7 @@ async def test_votes_and_reigns_stay_and_the_title_falls_vacant(arena, delete):
 
 
 async def test_pig_goes_on_for_the_rest_and_counts_the_loss(arena, delete, database):
-    ref = await seat(arena, PigMatchType, pig.Table(most_players=3), pig.Action, ZOE, ASH, BIRCH)
+    ref = await seat(arena, PigMatchType, pig.Table(max_players=3), pig.Action, ZOE, ASH, BIRCH)
     await delete()
     await arena.act(ref, pig.Action("leave", BIRCH))
     table = (await arena.services.pig_tables.leaderboard(SERVER, 0)).table.items

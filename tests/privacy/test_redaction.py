@@ -78,7 +78,7 @@ async def test_a_damaged_match_stops_no_deletion(arena, delete):
 async def test_the_records_are_whole_after_every_transaction(arena, delete, database, monkeypatch):
     await arena.win_by_forfeit(ZOE, ASH)
     await arena.act(
-        await seat(arena, PigMatchType, pig.Table(most_players=2), pig.Action, ZOE, ASH), pig.Action("leave", ASH)
+        await seat(arena, PigMatchType, pig.Table(max_players=2), pig.Action, ZOE, ASH), pig.Action("leave", ASH)
     )
     for _ in range(2):
         await arena.services.drills.open(

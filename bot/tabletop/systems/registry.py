@@ -33,10 +33,10 @@ def rolled_sheet(method: Method, scores: Sequence[Score]) -> Sheet:
     return Sheet(method.name, {ability: score.value for ability, score in by_ability}, method.species)
 
 
-def chosen_method(typed: str | None, species: Species | None = None) -> Method | None:
+def chosen_method(typed: str | None, species: str | None = None) -> Method | None:
     """The method for the options of /character roll, or None if the member gave neither."""
     if species and typed:
         raise Refusal("A species comes with its own dice. Choose a species or a method, not both.")
     if species:
-        return for_species(species)
+        return for_species(Species(species))
     return find_method(typed) if typed else None

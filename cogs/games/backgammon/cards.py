@@ -162,8 +162,8 @@ def _player(table: Table, seat: int) -> str:
 
 def _engines(table: Table) -> str:
     if not table.stand_in_choices:
-        return "-# The computer is bgsage, at 2-ply." if table.sage_choices else ""
-    if not table.sage_choices:
+        return "-# The computer is bgsage, at 2-ply." if table.bgsage_choices else ""
+    if not table.bgsage_choices:
         return "-# The computer is my simple stand-in, since bgsage is not available."
     return f"-# The computer is bgsage, but my simple stand-in made {table.stand_in_choices} of its choices."
 

@@ -57,7 +57,7 @@ def _lobby(match: Game, deadline: str) -> Card:
             text, _title(table), Colour.CALL, dice_proof(match), [[accept, button("Decline", leave)]], [table.invited]
         )
     alone = len(table.seats) == 1
-    seated = f"At the table ({len(table.seats)} of {table.most_players}): {listed([bold(s.name) for s in table.seats])}"
+    seated = f"At the table ({len(table.seats)} of {table.max_players}): {listed([bold(s.name) for s in table.seats])}"
     text = paragraphs(
         _rules(table), seated, f"**Accept** takes a seat, and {host} starts the game.\n-# Expires {deadline}."
     )

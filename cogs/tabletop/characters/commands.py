@@ -152,8 +152,7 @@ class CharacterCog(Feature):
     async def roll(
         self, interaction: Interaction, name: str, species: str | None = None, method: str | None = None
     ) -> None:
-        chosen = chosen_method(method, Species(species) if species else None)
-        outcome = await self.characters.roll(owner_of(interaction), name, chosen)
+        outcome = await self.characters.roll(owner_of(interaction), name, chosen_method(method, species))
         if isinstance(outcome, NameInUse):
             question = await self._with_seat_warning(cards.reroll_question(outcome), outcome.character)
             await reply(interaction, question, private=True)
@@ -162,7 +161,7 @@ class CharacterCog(Feature):
 
     @route(cards.REROLL)
     async def confirm_reroll(self, interaction: Interaction, character_id: int, species: str, method: str) -> None:
-        chosen = chosen_method(method, Species(species) if species else None)
+        chosen = chosen_method(method, species)
         assert chosen, "the button names a species or a method"
         new = await self.characters.reroll(owner_of(interaction), character_id, chosen)
         await replace(interaction, Card(f"{bold(new.character.name)} is rerolled."))

@@ -20,7 +20,6 @@ from bot.servers.service import Area, Settings
 from bot.tabletop.characters.service import Characters, NewCharacter
 from bot.tabletop.checks.rules import Check
 from bot.tabletop.checks.service import Hidden, NotSeated
-from bot.tabletop.rules.abilities import Species
 from bot.tabletop.rules.options import SETTINGS
 from bot.tabletop.rules.rolls import Rng
 from bot.tabletop.sessions.log import LogFile, LogPart, Recap, SessionLog
@@ -269,7 +268,7 @@ class SessionCog(ExpressionSuggestions, TraitSuggestions):
     async def make_character(self, interaction: Interaction, session_id: int, card_id: int, species: str) -> None:
         await require_area(self.settings, interaction.guild_id, Area.CHARACTERS)
         await self.sessions.show(actor_of(interaction), session_id)  # Refuses an ended session before any roll.
-        method = chosen_method(None, Species(species) if species else None)
+        method = chosen_method(None, species)
         outcome = await self.characters.roll(owner_of(interaction), filled_in(interaction), method)
         await self._seat_from_private_card(interaction, session_id, card_id, outcome.character.id)
         if isinstance(outcome, NewCharacter):

@@ -53,7 +53,7 @@ async def test_a_routes_arguments_are_parsed_by_their_annotations(server, ada):
 async def test_a_route_with_an_argument_that_cannot_be_parsed_stops_the_start(server):
     class FlagCog(Feature):
         @route("flag")
-        async def flag(self, interaction: Interaction, is_on: bool): ...
+        async def flag(self, interaction: Interaction, is_on: float): ...
 
     with pytest.raises(TypeError, match="cannot be read from a control's id"):
         await server.env.bot.add_cog(FlagCog(server.env.bot))

@@ -11,7 +11,7 @@ from tests.scripted_dice import Script
 
 def scripted(*steps, players=2):
     """Player 1 starts. A step is a face to roll, or an action of whoever has the dice."""
-    game, table, events = Pig({}), Table(most_players=players), []
+    game, table, events = Pig({}), Table(max_players=players), []
     dice = Script(6, *[1] * (players - 1), *(step for step in steps if isinstance(step, int)))
     for player in range(1, players + 1):
         table, events = game.apply(table, Action("join", player), dice)

@@ -21,7 +21,7 @@ async def act(arena, action):
 
 async def seat(arena, first, *others):
     await arena.services.pig_tables.open(
-        SERVER, CHANNEL, join(first), Table(most_players=1 + len(others)), arena.presenter
+        SERVER, CHANNEL, join(first), Table(max_players=1 + len(others)), arena.presenter
     )
     for member in others:
         await act(arena, join(member))

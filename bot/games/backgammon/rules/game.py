@@ -313,7 +313,7 @@ def _with_progress(before: Table, table: Table, action: Action, events: list[Eve
     if news := [event for event in events if not isinstance(event, Rolled)]:
         table = replace(table, story=(*_unread_events(before.story, action), *news)[-MAX_STORY_EVENTS:])
     if action.engine is Engine.BGSAGE:
-        table = replace(table, sage_choices=table.sage_choices + 1)
+        table = replace(table, bgsage_choices=table.bgsage_choices + 1)
     elif action.engine is Engine.SIMPLE:
         table = replace(table, stand_in_choices=table.stand_in_choices + 1)
     # Only a new message can ping the next player. A game against the computer needs no ping.

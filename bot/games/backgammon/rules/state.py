@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import Discriminator
+from pydantic import Discriminator, Field, with_config
 
 from bot.games.backgammon.rules.position import OFF, START, Play, Position, Roll, loss_factor
 from bot.matches.game import is_computer
@@ -170,6 +170,7 @@ class Turn:
     play: Play
 
 
+@with_config(serialize_by_alias=True)
 @dataclass(frozen=True, slots=True)
 class Table:
     terms: Terms = Terms()
@@ -195,7 +196,7 @@ class Table:
     """Whether the opening roll may be rerolled, without using the roll-over."""
     story: tuple[Event, ...] = ()
     """The events since a member last acted, apart from rolls, for the board to show."""
-    sage_choices: int = 0
+    bgsage_choices: Annotated[int, Field(alias="sage_choices")] = 0
     stand_in_choices: int = 0
     """How many of the computer's actions bgsage chose, and how many the simple engine."""
 

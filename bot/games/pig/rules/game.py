@@ -100,7 +100,7 @@ def _gather(table: Table, action: Action, dice: Die) -> Change:
             if host is not None and table.invited not in (None, player):
                 raise Refusal("This game is for someone else. Start your own with /pig play.")
             table = replace(table, seats=(*table.seats, Seat(player, action.name)))
-            full = len(table.seats) == table.most_players or player == table.invited
+            full = len(table.seats) == table.max_players or player == table.invited
             return _roll_off(table, dice) if full else (table, [])
         case "start" | "play_computer" if player != host:
             raise Refusal("Only whoever opened the table can start the game.")

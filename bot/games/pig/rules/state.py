@@ -7,7 +7,7 @@ from functools import cache
 from itertools import product
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Discriminator
+from pydantic import Discriminator, Field, with_config
 
 from bot.matches.game import is_computer
 
@@ -90,10 +90,11 @@ class Seat:
     left: bool = False
 
 
+@with_config(serialize_by_alias=True)
 @dataclass(frozen=True, slots=True)
 class Table:
     dice: int = 1
-    most_players: int = MAX_PLAYERS
+    max_players: Annotated[int, Field(alias="most_players")] = MAX_PLAYERS
     invited: int | None = None
     phase: Phase = Phase.GATHERING
     step: int = 0
