@@ -61,8 +61,7 @@ async def add_secret_roll(tx: Transaction, session: Session, member_id: int, tex
 
 
 async def secret_roll(db: Reader, session_id: int, roll_id: int) -> str | None:
-    row = await db.one("SELECT text FROM session_envelopes WHERE session_id = ? AND id = ?", session_id, roll_id)
-    return str(row["text"]) if row else None
+    return await db.value("SELECT text FROM session_envelopes WHERE session_id = ? AND id = ?", session_id, roll_id)
 
 
 async def replace_in_secret_rolls(tx: Transaction, session_id: int, old: str, new: str) -> None:

@@ -80,7 +80,8 @@ async def unseat(tx: Transaction, session_id: int, member_id: int) -> None:
 async def save_participant(tx: Transaction, session: Session, character_id: int, xp: int = 0, gold: int = 0) -> None:
     """Stores the character's current name, and adds to what it was awarded in the session."""
     query = (
-        "INSERT INTO session_cast SELECT ?, id, server_id, owner_id, name, ?, ? FROM characters WHERE id = ?"
+        "INSERT INTO session_cast (session_id, character_id, server_id, member_id, name, xp, gold)"
+        " SELECT ?, id, server_id, owner_id, name, ?, ? FROM characters WHERE id = ?"
         " ON CONFLICT (session_id, character_id) DO UPDATE SET name = excluded.name,"
         " xp = session_cast.xp + excluded.xp, gold = session_cast.gold + excluded.gold"
     )
@@ -136,7 +137,8 @@ async def log_usage(db: Reader, session_id: int, member_id: int) -> int:
 
 async def add_log_usage(tx: Transaction, session: Session, member_id: int, *, size: int = 0, left_out: int = 0) -> None:
     query = (
-        "INSERT INTO session_log_usage VALUES (?, ?, ?, ?, ?) ON CONFLICT (session_id, member_id) DO UPDATE"
+        "INSERT INTO session_log_usage (session_id, member_id, server_id, size, left_out) VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT (session_id, member_id) DO UPDATE"
         " SET size = session_log_usage.size + excluded.size, left_out = session_log_usage.left_out + excluded.left_out"
     )
     await tx.run(query, session.id, member_id, session.server_id, size, left_out)
@@ -183,8 +185,7 @@ async def latest_lines(db: Reader, session_id: int, limit: int, *, besides: Coll
 
 async def last_of_kind(db: Reader, session_id: int, kind: str) -> str:
     query = "SELECT text FROM session_log WHERE session_id = ? AND kind = ? ORDER BY id DESC LIMIT 1"
-    row = await db.one(query, session_id, kind)
-    return row["text"] if row else ""
+    return await db.value(query, session_id, kind) or ""
 
 
 async def sessions_with(db: Reader, server_id: int, member_id: int) -> list[int]:
@@ -209,8 +210,7 @@ async def has_written(db: Reader, session: Session, member_id: int) -> bool:
 
 
 async def first_writer(db: Reader, session_id: int) -> int | None:
-    row = await db.one("SELECT member_id FROM session_log WHERE session_id = ? ORDER BY id LIMIT 1", session_id)
-    return row["member_id"] if row else None
+    return await db.value("SELECT member_id FROM session_log WHERE session_id = ? ORDER BY id LIMIT 1", session_id)
 
 
 async def log_rows(db: Reader, session_id: int, after: int) -> list[LogRow]:

@@ -26,8 +26,7 @@ async def bodies(db: Reader, ids: Collection[int]) -> dict[int, str]:
 
 
 async def source(db: Reader, table_id: int) -> str:
-    row = await db.one("SELECT source FROM random_tables WHERE id = ?", table_id)
-    return row["source"] if row else ""
+    return await db.value("SELECT source FROM random_tables WHERE id = ?", table_id) or ""
 
 
 async def add(tx: Transaction, server_id: int, listing: Listing, refers_to: str, source: str, body: str) -> None:

@@ -7,6 +7,7 @@ import discord
 import pytest
 
 from bot.core.errors import Unavailable
+from bot.core.stale import Seen
 from bot.matches.presenter import MatchRef
 from bot.servers.service import Area
 from cogs.core import rate_limits
@@ -50,13 +51,18 @@ async def test_a_routes_arguments_are_parsed_by_their_annotations(server, ada):
     assert received == [7, True, -1, True, "2", "b"]
 
 
+def test_a_seen_takes_two_pieces_of_an_id_and_a_bool_is_1_or_0():
+    parsed = Route(None, None, [Seen, bool, bool]).parse(None, ["7", "af", "1", "0", "rest"])
+    assert list(parsed) == [Seen(7, "af"), True, False, "rest"]
+
+
 async def test_a_route_with_an_argument_that_cannot_be_parsed_stops_the_start(server):
-    class FlagCog(Feature):
-        @route("flag")
-        async def flag(self, interaction: Interaction, is_on: float): ...
+    class RatioCog(Feature):
+        @route("ratio")
+        async def ratio(self, interaction: Interaction, ratio: float): ...
 
     with pytest.raises(TypeError, match="cannot be read from a control's id"):
-        await server.env.bot.add_cog(FlagCog(server.env.bot))
+        await server.env.bot.add_cog(RatioCog(server.env.bot))
 
 
 @pytest.mark.parametrize(("commits", "advice"), [(False, "Try again"), (True, "Look before you do it again")])
