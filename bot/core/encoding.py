@@ -68,8 +68,8 @@ def decode(data: bytes, locale: str = "en-US") -> Decoded:
     # Windows-1252 for UTF-16. So it only says which encodings fit, and their order in `names` decides.
     matches = from_bytes(data, cp_isolation=list(names), threshold=math.inf, preemptive_behaviour=False)
     by_encoding = {encoding: match for match in matches for encoding in match.could_be_from_charset}
-    # Accents count as chaos, so Swedish or Finnish would lose to Cyrillic.
-    trusted = {*_UNICODE} if _NOT_LATIN.search(data) else {*_UNICODE, page}
+    # Accents count as chaos, so the member's own page is not judged by it. Windows-1252 may be only the default.
+    trusted = {*_UNICODE} if page == "cp1252" and _NOT_LATIN.search(data) else {*_UNICODE, page}
     for encoding, name in names.items():
         match = by_encoding.get(encoding)
         if match and "\0" not in str(match) and (encoding in trusted or match.chaos < _MAX_CHAOS):

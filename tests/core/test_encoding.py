@@ -45,6 +45,8 @@ SHORT_FILES = [
     ("en-US", "cp1252", "½ lb of salt\n£5 • 10°"),
     ("en-GB", "cp1252", "1,A purse of £5\n2,A note of 10 €"),
     ("pl", "cp1250", "1;Żółw\n2;Wściekły niedźwiedź\n3;Książę"),
+    ("pl", "cp1250", "1;Żółć\n2;Łąka\n3;Żółć"),
+    ("uk", "cp1251", "1;Їжак\n2;Ґава\n3;Єнот і їжа"),
     ("cs", "cp1250", "Kůň\nMeč"),
     ("hu", "cp1250", "1;Sárkány\n2;Erdő őre"),
     ("tr", "cp1254", "1;Kılıç\n2;Yaşlı büyücü\n3;Dağ"),
