@@ -67,13 +67,14 @@ def decode(data: bytes, locale: str = "en-US") -> Decoded:
     # Short files defeat the library's own choice: its threshold rejects "⚔️🎲" in UTF-8, and `best()` takes "Café" in
     # Windows-1252 for UTF-16. So it only says which encodings fit, and their order in `names` decides.
     matches = from_bytes(data, cp_isolation=list(names), threshold=math.inf, preemptive_behaviour=False)
-    by_encoding = {encoding: match for match in matches for encoding in match.could_be_from_charset}
+    chaos = {encoding: match.chaos for match in matches for encoding in match.could_be_from_charset}
     # Accents count as chaos, so the member's own page is not judged by it. Windows-1252 may be only the default.
     trusted = {*_UNICODE} if page == "cp1252" and _NOT_LATIN.search(data) else {*_UNICODE, page}
     for encoding, name in names.items():
-        match = by_encoding.get(encoding)
-        if match and "\0" not in str(match) and (encoding in trusted or match.chaos < _MAX_CHAOS):
-            return Decoded(re.sub(r"\r\n?", "\n", str(match)).lstrip("\ufeff").rstrip(_CTRL_Z), name)
+        if encoding in chaos and (encoding in trusted or chaos[encoding] < _MAX_CHAOS):
+            text = data.decode(encoding)  # Not the match's own: the library can group UTF-16 with a code page.
+            if "\0" not in text:
+                return Decoded(re.sub(r"\r\n?", "\n", text).lstrip("\ufeff").rstrip(_CTRL_Z), name)
     raise NotText
 
 
