@@ -53,14 +53,17 @@ class Reader(ABC):
         [(number,)] = await self.all(sql, *values)
         return int(number)
 
-    async def page(self, make: Callable[..., T], sql: str, *values: Value, order_by: str, number: int) -> Page[T]:
-        """One page of a query's rows. `make` gets the columns of each as its arguments."""
+    async def page(
+        self, make: Callable[..., T], sql: str, *values: Value, order_by: str, number: int, count_sql: str = ""
+    ) -> Page[T]:
+        """One page of a query's rows, each passed to `make`. A `count_sql` can skip joins that only add columns."""
 
         async def fetch(limit: int, offset: int) -> list[T]:
             rows = await self.all(f"{sql} ORDER BY {order_by} LIMIT ? OFFSET ?", *values, limit, offset)
             return [make(*row) for row in rows]
 
-        return await fetch_page(await self.count(f"SELECT COUNT(*) FROM ({sql}) counted", *values), number, fetch)
+        total = await self.count(count_sql or f"SELECT COUNT(*) FROM ({sql}) counted", *values)
+        return await fetch_page(total, number, fetch)
 
     @abstractmethod
     async def tables(self) -> set[str]: ...

@@ -17,7 +17,8 @@ async def rating(db: Reader, server_id: int, season: int, member_id: int) -> Rat
 
 
 async def ratings(db: Reader, server_id: int, season: int, number: int) -> Page[Rating]:
-    return await db.page(Rating, _RATINGS, server_id, season, order_by=_BEST_FIRST, number=number)
+    count = "SELECT COUNT(*) FROM ratings WHERE server_id = ? AND season = ?"
+    return await db.page(Rating, _RATINGS, server_id, season, order_by=_BEST_FIRST, number=number, count_sql=count)
 
 
 async def season_winner(db: Reader, server_id: int, season: int, min_rivals: int) -> Rating | None:

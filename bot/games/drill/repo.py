@@ -40,4 +40,5 @@ async def best_of(db: Reader, server_id: int, member_id: int) -> Best | None:
 
 async def bests(db: Reader, server_id: int, number: int) -> Page[Best]:
     """Highest first, and of equal ones the earliest."""
-    return await db.page(Best, _BESTS, server_id, order_by="b.score DESC, b.set_at, b.match_id", number=number)
+    order, count = "b.score DESC, b.set_at, b.match_id", "SELECT COUNT(*) FROM drill_bests WHERE server_id = ?"
+    return await db.page(Best, _BESTS, server_id, order_by=order, number=number, count_sql=count)
