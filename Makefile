@@ -16,9 +16,9 @@ run: .venv/playground.installed
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not long"
 
-# The wire checks `crash`, `monkey` and `noisy`, and the longer ones of live messages.
+# The longest wire checks, such as `crash`, `monkey` and `noisy`, and the games that take longest to play through.
 test-long: .venv/dev.installed
-	$(BIN)/pytest tests/wire -m long
+	$(BIN)/pytest -m long
 
 # Starts servers of its own, so it needs only PostgreSQL's programs, PgBouncer and openssl.
 test-postgres: .venv/dev.installed

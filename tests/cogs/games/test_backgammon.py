@@ -192,6 +192,7 @@ async def test_a_rematch_joins_no_table_in_another_channel(server, ada, ben, dic
     assert ada.buttons()[0] == "Accept"
 
 
+@pytest.mark.long
 async def test_a_chouette_loses_one_set_to_two_answers_and_keeps_its_scores_if_deserted(
     server, ada, ben, host, inline_workers, no_pictures, randomness
 ):

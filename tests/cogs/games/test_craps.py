@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import discord
+import pytest
 
 from bot.games.craps.rules.bets import LAYOUT
 from bot.games.craps.rules.betting import in_layout_order
@@ -75,6 +76,7 @@ async def test_the_slip_outlives_a_roll_but_not_the_point(server, ada, ben, dice
     assert "**ben** 🎲 990" in server.board
 
 
+@pytest.mark.long
 async def test_a_broke_player_an_idle_shooter_and_an_abandoned_table(server, ada, ben, dice):
     await ada.slash("craps")
     await ben.slash("craps")

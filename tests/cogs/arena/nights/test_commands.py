@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import count, islice
 from pathlib import Path
 
+import pytest
+
 from bot.app.offline import audit
 from bot.dice import fair
 from tests.cogs.arena.fights import exported, join_with_fighters, make_experienced
@@ -136,6 +138,7 @@ def fix_the_dice(randomness):
     randomness.face = lambda seed, n, sides: sides if seed == ALL_HIGHEST else fair.face(seed, n, sides)
 
 
+@pytest.mark.long
 async def test_a_scheduled_night_runs_itself(server, host, scripted_rules, randomness):
     members = await join_with_fighters(server, *NAMES)
     night = Night(server, members)
