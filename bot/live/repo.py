@@ -5,6 +5,7 @@ from bot.db.tables import Table
 from bot.live.delivery import LiveRef, LiveRow
 
 TABLES = (Table("live_messages"),)
+_MAX_BIGINT = 2**63 - 1
 
 
 async def mark_changed(tx: Transaction, ref: LiveRef, now: int, message_id: int | None = None) -> None:
@@ -41,10 +42,7 @@ async def get(db: Reader, ref: LiveRef) -> LiveRow | None:
     return LiveRow(ref, *row) if row else None
 
 
-async def unshown(db: Reader, since: int, until: int | None = None) -> list[LiveRef]:
+async def unshown(db: Reader, since: int, until: int = _MAX_BIGINT) -> list[LiveRef]:
     """The cards whose first unshown change was made in that time."""
-    query = (
-        "SELECT kind, id, server_id, channel_id, changed_at FROM live_messages WHERE changes > 0 AND changed_at >= ?"
-    )
-    rows = await db.all(query, since)
-    return [LiveRef(*ref) for *ref, changed_at in rows if until is None or changed_at <= until]
+    query = "SELECT kind, id, server_id, channel_id FROM live_messages WHERE changes > 0 AND changed_at BETWEEN ? AND ?"
+    return [LiveRef(*row) for row in await db.all(query, since, until)]
