@@ -66,15 +66,13 @@ class Critfizzle(Client):
         await super().login(token)
 
     async def setup_hook(self) -> None:
-        await self._start_background_tasks()
-        await add_cogs(self, self.services, self._games)
-        await sync_if_changed(self)
-
-    async def _start_background_tasks(self) -> None:
         assert self.store
         config, start = self._config, self._background.enter_async_context
         if config.health_port:
             await start(health.endpoint(self, self.store, config.health_host, config.health_port))
+        await add_cogs(self, self.services, self._games)
+        await sync_if_changed(self)
+        # Last, so that a start that fails logs only its cause.
         runs_first_shard = not config.shard_ids or 0 in config.shard_ids  # Only one process takes the backups.
         if runs_first_shard and (folder := config.daily_backup_folder):
             await start(daily_backups.running(config.database, folder, config.backups_kept))
