@@ -34,7 +34,8 @@ _PAGE_BY_LOCALE = {
     "zh-TW": "cp950",
 }
 _MAX_CHAOS = 0.25  # The library's measure of how garbled a reading looks. Three rows of Russian reach 0.19.
-_NOT_LATIN = re.compile(rb"[\x80-\xff]{4}|[\xc2\xc3][\x80-\xbf]")  # A word in another script, or an accent in UTF-8.
+_NOT_LATIN = re.compile(rb"[\x80-\xff]{4}")  # A word in another script.
+_LATIN_ACCENT = re.compile("[À-ÿ]")
 _CTRL_Z = "\x1a"  # Old Windows tools end a file with it.
 # A chunk ends after the combining marks and Korean vowels that belong to its last letter.
 _CHUNK = re.compile(r".{1,200}[\W\u1160-\u11ff]{0,200}", re.DOTALL)
@@ -42,10 +43,9 @@ _JSON_ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]|(?P<half>ud[89a-f])|.)", re
 
 
 class NotText(Refusal):
-    def __init__(self) -> None:
+    def __init__(self, cause: str = "That file is not text that I can read.") -> None:
         super().__init__(
-            "That file is not text that I can read. Save it as plain text, in UTF-8. "
-            "In a spreadsheet, use Save As or Download, and pick CSV."
+            f"{cause} Save it as plain text, in UTF-8. In a spreadsheet, use Save As or Download, and pick CSV."
         )
 
 
@@ -62,6 +62,7 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, locale: str = "en-US") -> Decoded:
     """Decode as Unicode, else in the code page of a Discord locale, else in the first fallback that fits."""
+    _refuse_damaged_utf8(data)
     page = _PAGE_BY_LOCALE.get(locale, "cp1252")
     names = _UNICODE | {page: page.replace("cp", "Windows-")} | _FALLBACKS
     # Short files defeat the library's own choice: its threshold rejects "⚔️🎲" in UTF-8, and `best()` takes "Café" in
@@ -76,6 +77,17 @@ def decode(data: bytes, locale: str = "en-US") -> Decoded:
             if "\0" not in text:
                 return Decoded(re.sub(r"\r\n?", "\n", text).lstrip("\ufeff").rstrip(_CTRL_Z), name)
     raise NotText
+
+
+def _refuse_damaged_utf8(data: bytes) -> None:
+    """A code page would garble all the accents of a UTF-8 file to which another editor has added a few."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        readable = data.decode(errors="ignore")
+        if len(data) - len(readable.encode()) <= len(_LATIN_ACCENT.findall(readable)):
+            line = data.count(b"\n", 0, error.start) + 1
+            raise NotText(f"Line {line}: a character here is not in UTF-8, as the rest of the file is.") from None
 
 
 def to_nfc(text: str) -> str:

@@ -65,7 +65,7 @@ SHORT_FILES = [
     ("ko", "cp949", "고블린"),
     ("en-US", "cp949", "1,고블린\n2,드래곤\n3,도적 무리"),
 ]
-SYMBOLS = ["", "a", "é", "⚔️🎲", "→←↑↓", "½ ¼ ×÷±", "ÀÉÎÕÜ", "╔══╗\n║ab║", "|-|-|", "# coding: cp1252\né"]
+SYMBOLS = ["", "a", "é", "⚔️🎲", "→←↑↓", "½ ¼ ×÷±", "ÀÉÎÕÜ", "╔══╗\n║ab║", "|-|-|", "# coding: cp1252\né", "é\ufffd"]
 
 
 @pytest.mark.parametrize(("locale", "page", "text"), SHORT_FILES)
@@ -82,8 +82,11 @@ def test_unicode_is_never_taken_for_a_code_page(locale, encoding, name):
         assert decode(text.encode(encoding), locale) == (text, name)
 
 
-def test_a_file_in_two_encodings_is_never_called_utf_8():
-    assert decode("Renée\nhp 5\n".encode() + b"caf\xe9").encoding == "Windows-1252"
+@pytest.mark.parametrize("locale", ["en-US", "fr", "pl", "ru"])
+@pytest.mark.parametrize("start", ["Renée\nhp 5\n", "é\n\n", "1;Épée à côté\r\n2;Forêt 🎲\r\n"])
+def test_a_file_in_two_encodings_is_refused_with_its_line(start, locale):
+    with pytest.raises(NotText, match="Line 3: a character here is not in UTF-8"):
+        decode(start.encode() + b"caf\xe9", locale)
 
 
 @pytest.mark.parametrize("data", [b"PK\x03\x04\x14\x00\x06\x00", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(range(256))])
